@@ -1,0 +1,35 @@
+package io.changewire;
+
+import java.io.Serializable;
+
+/**
+ * Something that happened in a database's log.
+ *
+ * <p>Events are immutable, safe to share between threads and equal by value. They never point into the buffer that
+ * they were decoded from. Java serialization stores them in the versioned form of {@link EventSerializer}.
+ */
+public sealed interface ChangeEvent extends Serializable
+        permits RowChange, SchemaChange, Truncate, Statement, TransactionMark, Heartbeat {
+
+    /** Which of the permitted classes this is, for use in a {@code switch}. */
+    Kind kind();
+
+    /** When and where in the log it happened. */
+    Source source();
+
+    /** One constant for each class of event. */
+    enum Kind {
+        /** A {@link RowChange}. */
+        ROW,
+        /** A {@link SchemaChange}. */
+        SCHEMA_CHANGE,
+        /** A {@link Truncate}. */
+        TRUNCATE,
+        /** A {@link Statement}. */
+        STATEMENT,
+        /** A {@link TransactionMark}. */
+        TRANSACTION,
+        /** A {@link Heartbeat}. */
+        HEARTBEAT
+    }
+}

@@ -1,0 +1,87 @@
+package io.changewire;
+
+import io.changewire.spi.DecoderProvider;
+import io.changewire.spi.EncoderProvider;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/**
+ * Makes decoders and encoders by format id.
+ *
+ * <pre>{@code
+ * ChangeDecoder decoder = Codecs.decoder("canal-protobuf", Map.of("time-zone", "Asia/Shanghai"));
+ * List<ChangeEvent> events = decoder.decode(bytes);
+ * }</pre>
+ *
+ * <p>Formats are found by {@link ServiceLoader} on each call, in the thread's context class loader unless another is
+ * given. An unknown format, an unknown option key or a bad value is an {@link IllegalArgumentException} that lists
+ * what is valid.
+ */
+public final class Codecs {
+    /** The format that gives each message to the one provider that recognises it. */
+    public static final String AUTO = "auto";
+
+    private Codecs() {}
+
+    public static ChangeDecoder decoder(String format) {
+        return decoder(format, Map.of());
+    }
+
+    public static ChangeDecoder decoder(String format, Map<String, String> options) {
+        return decoder(format, options, Providers.defaultLoader());
+    }
+
+    /** A decoder that is safe to share between threads. Format {@link #AUTO} takes the options of every format. */
+    public static ChangeDecoder decoder(String format, Map<String, String> options, ClassLoader loader) {
+        Providers providers = new Providers(loader);
+        Providers.checkKeys(format, providers.decoderOptions(format), options);
+        return format.equals(AUTO)
+                ? new AutoDecoder(providers, options)
+                : new GuardedDecoder(providers.decoder(format), providers, options);
+    }
+
+    public static ChangeEncoder encoder(String format) {
+        return encoder(format, Map.of());
+    }
+
+    public static ChangeEncoder encoder(String format, Map<String, String> options) {
+        return encoder(format, options, Providers.defaultLoader());
+    }
+
+    /** An encoder that is safe to share between threads. */
+    public static ChangeEncoder encoder(String format, Map<String, String> options, ClassLoader loader) {
+        Providers providers = new Providers(loader);
+        EncoderProvider provider = providers.encoder(format);
+        return new GuardedEncoder(provider, providers.encoderOptions(provider, options));
+    }
+
+    /** A writer of a file in the format's natural framing. Closing it closes {@code out}. */
+    public static EventWriter writer(String format, Map<String, String> options, OutputStream out) throws IOException {
+        return writer(format, options, out, Providers.defaultLoader());
+    }
+
+    public static EventWriter writer(String format, Map<String, String> options, OutputStream out, ClassLoader loader)
+            throws IOException {
+        Providers providers = new Providers(loader);
+        EncoderProvider provider = providers.encoder(format);
+        Options parsed = providers.encoderOptions(provider, options);
+        return provider.newWriter(new GuardedEncoder(provider, parsed), parsed, out);
+    }
+
+    /** The ids of the formats that can be decoded, sorted, without {@link #AUTO}. */
+    public static List<String> formats() {
+        return providers().decoders().stream().map(DecoderProvider::format).toList();
+    }
+
+    /** The providers in the thread's context class loader, for tools that list or recognise formats. */
+    public static Providers providers() {
+        return providers(Providers.defaultLoader());
+    }
+
+    public static Providers providers(ClassLoader loader) {
+        return new Providers(loader);
+    }
+}

@@ -1,0 +1,105 @@
+package io.changewire;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.changewire.spi.DecoderProvider;
+import io.changewire.spi.MessageDecoder;
+import io.changewire.spi.TableFilter;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Gives every provider's decoder the contract of {@link ChangeDecoder}: threads, tombstones, limits, filters, errors. */
+final class GuardedDecoder implements ChangeDecoder {
+    private static final Pattern JSON_NULL = Pattern.compile("\\s*null\\s*");
+    private static final int LONGEST_JSON_NULL = 16;
+
+    private final Providers providers;
+    private final Options options;
+    private final int maxMessageBytes;
+    private final int maxColumns;
+    private final TableFilter filter;
+    private final Pool<MessageDecoder> decoders;
+
+    GuardedDecoder(DecoderProvider provider, Providers providers, Map<String, String> given) {
+        Options parsed = providers.parseDecoderOptions(provider.format(), given);
+        this.providers = providers;
+        options = parsed;
+        maxMessageBytes = parsed.get(Limits.MAX_MESSAGE_BYTES);
+        maxColumns = parsed.get(Limits.MAX_COLUMNS);
+        filter = TableFilter.of(parsed);
+        decoders = new Pool<>(provider.decoders(parsed));
+    }
+
+    static boolean isTombstone(WireMessage message) {
+        int length = message.length();
+        return length == 0
+                || (length <= LONGEST_JSON_NULL
+                        && JSON_NULL
+                                .matcher(new String(message.array(), message.offset(), length, ISO_8859_1))
+                                .matches());
+    }
+
+    @Override
+    public List<ChangeEvent> decode(WireMessage message) {
+        if (isTombstone(message)) {
+            return List.of();
+        }
+        if (message.length() > maxMessageBytes) {
+            throw Limits.messageTooLong(maxMessageBytes).inFormat(options.format());
+        }
+        MessageDecoder decoder = decoders.take();
+        boolean trusted = true;
+        try {
+            return screen(decoder.decode(message));
+        } catch (DecodeException e) {
+            throw explain(e, message);
+        } catch (SchemaUnavailableException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            // The decoder did not expect this, so its state may be broken.
+            trusted = false;
+            throw explain(withoutItsText(e), message);
+        } finally {
+            if (trusted) {
+                decoders.giveBack(decoder);
+            }
+        }
+    }
+
+    private List<ChangeEvent> screen(List<ChangeEvent> events) {
+        boolean allKept = true;
+        for (int i = 0; i < events.size(); i++) {
+            ChangeEvent event = events.get(i);
+            if (event instanceof RowChange change && change.row().size() > maxColumns) {
+                throw Limits.tooManyColumns(maxColumns).in(change.table());
+            }
+            allKept &= filter.keeps(event);
+        }
+        return allKept ? events : events.stream().filter(filter::keeps).toList();
+    }
+
+    /** A library's message can quote a row value, so only the class and the stack of its exception are kept. */
+    private static DecodeException withoutItsText(Exception e) {
+        DecodeException failure =
+                new DecodeException("the decoder failed with " + e.getClass().getName());
+        failure.setStackTrace(e.getStackTrace());
+        return failure;
+    }
+
+    private DecodeException explain(DecodeException e, WireMessage message) {
+        List<String> candidates = providers.recognizing(message).stream()
+                .map(DecoderProvider::format)
+                .toList();
+        if (!candidates.isEmpty() && !candidates.contains(options.format())) {
+            e.advise("these bytes look like " + String.join(" or ", candidates));
+        }
+        return e.inFormat(options.format());
+    }
+
+    @Override
+    public String toString() {
+        return options.toString();
+    }
+}

@@ -1,0 +1,44 @@
+package io.changewire;
+
+import io.changewire.spi.Cells;
+
+/** The bounds on what a decoder accepts and keeps. The options change the first three; the constants are fixed. */
+public final class Limits {
+    /** The most digits in a number, counting the zeros that an exponent stands for. */
+    public static final int MAX_DIGITS = 1000;
+
+    /** The deepest nesting of values in a message. */
+    public static final int MAX_NESTING = 100;
+
+    /** The size of the largest message. The default leaves room for a 64 MB blob written as JSON escapes. */
+    public static final Option<Integer> MAX_MESSAGE_BYTES = Option.number(
+                    "max-message-bytes", 1, Cells.MAX_BYTES, "The size of the largest message, in bytes.")
+            .withDefault("536870912");
+
+    /** The width of the widest table. MySQL's own limit is 4,096. */
+    public static final Option<Integer> MAX_COLUMNS = Option.number(
+                    "max-columns", 1, 1 << 20, "The most columns in a row.")
+            .withDefault("16384");
+
+    /** What a decoder may remember of the tables it has seen. */
+    public static final Option<Integer> CACHE_BYTES = Option.number(
+                    "cache-bytes",
+                    0,
+                    Integer.MAX_VALUE,
+                    "The memory for remembered tables, in bytes, for each thread that decodes at the same time.")
+            .withDefault("33554432");
+
+    private Limits() {}
+
+    /** The error for a message past {@link #MAX_MESSAGE_BYTES}. */
+    public static DecodeException messageTooLong(int limit) {
+        return new DecodeException("the message is longer than the limit of " + limit + " bytes")
+                .advise("raise " + MAX_MESSAGE_BYTES.key() + " if that is expected");
+    }
+
+    /** The error for a row past {@link #MAX_COLUMNS}. */
+    public static DecodeException tooManyColumns(int limit) {
+        return new DecodeException("a row has more than the limit of " + limit + " columns")
+                .advise("raise " + MAX_COLUMNS.key() + " if that is expected");
+    }
+}

@@ -1,0 +1,246 @@
+package io.changewire;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serial;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One row that was inserted, updated or deleted. Both images use the one {@link #schema()}. */
+public final class RowChange implements ChangeEvent {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    private final transient Operation operation;
+    private final transient @Nullable RowImage before;
+    private final transient RowImage row;
+    private final transient Source source;
+    private final transient int rowIndex;
+    private final transient boolean snapshot;
+
+    private RowChange(Builder builder) {
+        operation = builder.operation;
+        before = builder.before;
+        row = builder.row;
+        source = builder.source;
+        rowIndex = builder.rowIndex;
+        snapshot = builder.snapshot;
+    }
+
+    public static Builder insert(RowImage after) {
+        return builder(Operation.INSERT, null, after);
+    }
+
+    /** Starts an update. {@code before} is null where the message does not tell it. */
+    public static Builder update(@Nullable RowImage before, RowImage after) {
+        return builder(Operation.UPDATE, before, after);
+    }
+
+    public static Builder delete(RowImage before) {
+        return builder(Operation.DELETE, before, null);
+    }
+
+    /**
+     * Starts a change of any operation.
+     *
+     * @throws IllegalArgumentException if the images do not suit the operation, or their schemas differ
+     */
+    public static Builder builder(Operation operation, @Nullable RowImage before, @Nullable RowImage after) {
+        RowImage row = operation == Operation.DELETE ? before : after;
+        if (row == null || (operation != Operation.UPDATE && before != null && after != null)) {
+            throw new IllegalArgumentException(
+                    "Wrong images for " + operation
+                            + ": an insert has only an after-image, a delete only a before-image, and an update needs its after-image");
+        }
+        if (before != null && !before.schema().equals(row.schema())) {
+            throw new IllegalArgumentException("The images of an update must have the same schema");
+        }
+        return new Builder(operation, before, row);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.ROW;
+    }
+
+    @Override
+    public Source source() {
+        return source;
+    }
+
+    public TableId table() {
+        return row.schema().table();
+    }
+
+    public RowSchema schema() {
+        return row.schema();
+    }
+
+    public Operation operation() {
+        return operation;
+    }
+
+    /** The row as it was. Null on an insert, and on an update whose message does not tell it. */
+    public @Nullable RowImage before() {
+        return before;
+    }
+
+    /** The row as it is now. Null on a delete. */
+    public @Nullable RowImage after() {
+        return operation == Operation.DELETE ? null : row;
+    }
+
+    /** The after-image, or on a delete the before-image. */
+    public RowImage row() {
+        return row;
+    }
+
+    /** Whether this insert comes from the initial copy of the table rather than from its log. */
+    public boolean isSnapshot() {
+        return snapshot;
+    }
+
+    /**
+     * This row's place, from 0, among the rows that share its {@link #source()}. Position and row index order a
+     * server's changes. Where a format has no position, the queue's partition and offset take its place.
+     */
+    public int rowIndex() {
+        return rowIndex;
+    }
+
+    /**
+     * Whether the column's value may differ from what it was. Unknown counts as changed: so this is true for every
+     * column of an insert or a delete, and for a column that either image lacks.
+     */
+    public boolean isChanged(int column) {
+        Objects.checkIndex(column, row.size());
+        return operation != Operation.UPDATE || before == null || !before.hasSameValue(column, row);
+    }
+
+    /** As {@link #isChanged(int)}. A name that the schema lacks was perhaps not logged, so it counts as changed. */
+    public boolean isChanged(String column) {
+        int index = schema().indexOf(column);
+        return index < 0 || isChanged(index);
+    }
+
+    /** The names for which {@link #isChanged(int)} is true, in the schema's order. */
+    public List<String> changedColumns() {
+        return IntStream.range(0, row.size())
+                .filter(this::isChanged)
+                .mapToObj(index -> schema().column(index).name())
+                .toList();
+    }
+
+    /** The names of the primary key's columns; empty if the table has none or the message does not tell. */
+    public List<String> keyColumns() {
+        return schema().keyColumns();
+    }
+
+    /**
+     * The values of the key in {@link #row()}. A minimal after-image leaves out what did not change, so there the
+     * before-image supplies them.
+     *
+     * @throws NoSuchElementException if neither image holds one of the key's columns
+     */
+    public RowKey key() {
+        return keyFrom(row, before == null ? row : before);
+    }
+
+    /**
+     * A delete of the old row and an insert of the new one if this is an update that is known to change the key;
+     * otherwise just this change. Both keep this change's source and row index, so apply them in list order.
+     */
+    public List<RowChange> splitKeyChange() {
+        RowImage old = before;
+        if (operation != Operation.UPDATE
+                || old == null
+                || keyColumns().stream().noneMatch(key -> differs(old, key))) {
+            return List.of(this);
+        }
+        return List.of(
+                delete(old).source(source).rowIndex(rowIndex).build(),
+                insert(row.completedFrom(old)).source(source).rowIndex(rowIndex).build());
+    }
+
+    private boolean differs(RowImage old, String column) {
+        return old.isPresent(column) && row.isPresent(column) && isChanged(column);
+    }
+
+    private RowKey keyFrom(RowImage image, RowImage fallback) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        for (String column : keyColumns()) {
+            values.put(column, (image.isPresent(column) ? image : fallback).get(column));
+        }
+        return RowKey.of(values);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RowChange that
+                && operation == that.operation
+                && rowIndex == that.rowIndex
+                && snapshot == that.snapshot
+                && table().equals(that.table())
+                && keyColumns().equals(that.keyColumns())
+                && source.equals(that.source)
+                && row.equals(that.row)
+                && Objects.equals(before, that.before);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(operation, table(), source, rowIndex, row);
+    }
+
+    @Override
+    public String toString() {
+        String images = operation == Operation.UPDATE ? (before == null ? "unknown" : before) + " -> " + row : "" + row;
+        return "RowChange[" + (snapshot ? "snapshot " : "") + operation + " " + table() + " " + images + ", key="
+                + keyColumns() + ", row=" + rowIndex + ", " + source + "]";
+    }
+
+    @Serial
+    private Object writeReplace() {
+        return new SerializedEvent(this);
+    }
+
+    /** Builds a {@link RowChange}. */
+    public static final class Builder {
+        private final Operation operation;
+        private final @Nullable RowImage before;
+        private final RowImage row;
+        private Source source = Source.UNKNOWN;
+        private int rowIndex;
+        private boolean snapshot;
+
+        private Builder(Operation operation, @Nullable RowImage before, RowImage row) {
+            this.operation = requireNonNull(operation, "operation");
+            this.before = before;
+            this.row = row;
+        }
+
+        public Builder source(Source source) {
+            this.source = requireNonNull(source, "source");
+            return this;
+        }
+
+        public Builder rowIndex(int rowIndex) {
+            this.rowIndex = rowIndex;
+            return this;
+        }
+
+        public Builder snapshot(boolean snapshot) {
+            this.snapshot = snapshot;
+            return this;
+        }
+
+        public RowChange build() {
+            return new RowChange(this);
+        }
+    }
+}

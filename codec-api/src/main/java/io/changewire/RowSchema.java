@@ -1,0 +1,180 @@
+package io.changewire;
+
+import static java.util.Objects.requireNonNull;
+
+import io.changewire.spi.CellReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table, columns and key of a row, as its message told them. Schemas are equal when these are equal.
+ *
+ * <p>A decoder gives rows of the same layout the same instance while it remembers the table, so {@code ==} is a
+ * quick first test for a change of schema.
+ */
+public final class RowSchema {
+    private final TableId table;
+    private final List<Column> columns;
+    private final List<String> keyColumns;
+    private final String format;
+    private final Map<String, Integer> indexes;
+    private final int hash;
+
+    final CellReader[] readers;
+    final boolean hidesNulls;
+
+    private RowSchema(Builder builder) {
+        table = builder.table;
+        columns = List.copyOf(builder.columns);
+        keyColumns = builder.keyColumns;
+        format = builder.format;
+        indexes = new HashMap<>(builder.indexes);
+        hash = Objects.hash(table, columns, keyColumns);
+        readers = builder.readers.toArray(new CellReader[0]);
+        hidesNulls = builder.hidesNulls;
+    }
+
+    public static Builder builder(TableId table) {
+        return new Builder(table);
+    }
+
+    /** The table; for a nested record, its name. */
+    public TableId table() {
+        return table;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    public Column column(int index) {
+        return columns.get(index);
+    }
+
+    /**
+     * The column of exactly this name.
+     *
+     * @throws NoSuchElementException if there is none
+     */
+    public Column column(String name) {
+        return columns.get(require(name));
+    }
+
+    public int size() {
+        return readers.length;
+    }
+
+    /** The index of the column of exactly this name, or -1. */
+    public int indexOf(String name) {
+        Integer index = indexes.get(name);
+        return index == null ? -1 : index;
+    }
+
+    /** The names of the primary key's columns; empty if the table has none or the message does not tell. */
+    public List<String> keyColumns() {
+        return keyColumns;
+    }
+
+    String format() {
+        return format;
+    }
+
+    int require(String name) {
+        int index = indexOf(name);
+        if (index < 0) {
+            throw new NoSuchElementException(Messages.printable("This row of " + table + " has no column '" + name
+                    + "'; it has " + columns.stream().map(Column::name).toList()));
+        }
+        return index;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof RowSchema that
+                        && hash == that.hash
+                        && table.equals(that.table)
+                        && columns.equals(that.columns)
+                        && keyColumns.equals(that.keyColumns));
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return table + " " + columns + " key " + keyColumns;
+    }
+
+    /** Builds a {@link RowSchema}. */
+    public static final class Builder {
+        private final TableId table;
+        private final List<Column> columns = new ArrayList<>();
+        private final List<CellReader> readers = new ArrayList<>();
+        private final Map<String, Integer> indexes = new HashMap<>();
+        private List<String> keyColumns = List.of();
+        private String format = "";
+        private boolean hidesNulls;
+
+        private Builder(TableId table) {
+            this.table = requireNonNull(table, "table");
+        }
+
+        /** Adds a column of a kind with nothing declared. */
+        public Builder column(String name, ColumnType.Kind kind) {
+            return column(name, ColumnType.of(kind));
+        }
+
+        /** Adds a column, for rows that {@link RowImage#builder} makes. */
+        public Builder column(String name, ColumnType type) {
+            return column(new Column(name, type, columns.size()));
+        }
+
+        /** Adds a column that states its own position, for rows that {@link RowImage#builder} makes. */
+        public Builder column(Column column) {
+            return column(column, CellReader.OBJECTS_ONLY);
+        }
+
+        /**
+         * Adds a column whose cells {@code reader} turns into values, for rows that {@link RowImage#ofCells} makes.
+         *
+         * @throws DecodeException if the name is taken
+         */
+        public Builder column(Column column, CellReader reader) {
+            if (indexes.putIfAbsent(column.name(), columns.size()) != null) {
+                throw new DecodeException("the column occurs twice in a row").in(table, column.name());
+            }
+            columns.add(column);
+            readers.add(reader);
+            hidesNulls |= reader.hidesNulls();
+            return this;
+        }
+
+        /** Names the key's columns. One that the message did not log need not be among the columns. */
+        public Builder key(List<String> keyColumns) {
+            this.keyColumns = List.copyOf(keyColumns);
+            return this;
+        }
+
+        public Builder key(String... keyColumns) {
+            return key(List.of(keyColumns));
+        }
+
+        /** Names the format that errors about these rows' values will mention. */
+        public Builder format(String format) {
+            this.format = requireNonNull(format, "format");
+            return this;
+        }
+
+        public RowSchema build() {
+            return new RowSchema(this);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package io.changewire;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** When and where an event happened. Formats differ in what they tell, so every part is optional. */
+public final class Source {
+    /** A source that tells nothing. */
+    public static final Source UNKNOWN = builder().build();
+
+    private static final long UNSET = Long.MIN_VALUE;
+
+    private final long timeMillis;
+    private final long captureMillis;
+    private final @Nullable String file;
+    private final long offset;
+    private final long serverId;
+    private final @Nullable String gtid;
+    private final @Nullable Supplier<Map<String, String>> extras;
+
+    private Source(Builder builder) {
+        timeMillis = builder.timeMillis;
+        captureMillis = builder.captureMillis;
+        file = builder.file;
+        offset = builder.offset;
+        serverId = builder.serverId;
+        gtid = builder.gtid;
+        extras = builder.extras;
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** When the database made the change. MySQL's log gives whole seconds. */
+    public Optional<Instant> time() {
+        return instant(timeMillis);
+    }
+
+    /** When the producer built the message. */
+    public Optional<Instant> captureTime() {
+        return instant(captureMillis);
+    }
+
+    public Optional<BinlogPosition> position() {
+        return file == null ? Optional.empty() : Optional.of(new BinlogPosition(file, offset));
+    }
+
+    /** The id of the server on which the change was first made. */
+    public OptionalLong serverId() {
+        return serverId == UNSET ? OptionalLong.empty() : OptionalLong.of(serverId);
+    }
+
+    /** The GTID as the producer wrote it. Canal writes the whole executed set. */
+    public Optional<String> gtid() {
+        return Optional.ofNullable(gtid);
+    }
+
+    /** What else the producer told, under its own names. */
+    public Map<String, String> extras() {
+        return extras == null ? Map.of() : Collections.unmodifiableMap(extras.get());
+    }
+
+    private static Optional<Instant> instant(long millis) {
+        return millis == UNSET ? Optional.empty() : Optional.of(Instant.ofEpochMilli(millis));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Source that
+                && timeMillis == that.timeMillis
+                && captureMillis == that.captureMillis
+                && Objects.equals(file, that.file)
+                && offset == that.offset
+                && serverId == that.serverId
+                && Objects.equals(gtid, that.gtid)
+                && extras().equals(that.extras());
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(timeMillis, file, offset, gtid);
+    }
+
+    @Override
+    public String toString() {
+        StringJoiner parts = new StringJoiner(", ", "Source[", "]");
+        time().ifPresent(time -> parts.add("time=" + time));
+        captureTime().ifPresent(time -> parts.add("captured=" + time));
+        position().ifPresent(position -> parts.add("position=" + position));
+        serverId().ifPresent(id -> parts.add("serverId=" + id));
+        gtid().ifPresent(id -> parts.add("gtid=" + id));
+        extras().forEach((name, value) -> parts.add(name + "=" + value));
+        return parts.toString();
+    }
+
+    /** Builds a {@link Source}. What is not set stays unknown. */
+    public static final class Builder {
+        private long timeMillis = UNSET;
+        private long captureMillis = UNSET;
+        private @Nullable String file;
+        private long offset;
+        private long serverId = UNSET;
+        private @Nullable String gtid;
+        private @Nullable Supplier<Map<String, String>> extras;
+
+        private Builder() {}
+
+        /** Sets the time of the change, in milliseconds since 1970. */
+        public Builder timeMillis(long epochMillis) {
+            timeMillis = epochMillis;
+            return this;
+        }
+
+        /** Sets the time at which the producer built the message, in milliseconds since 1970. */
+        public Builder captureTimeMillis(long epochMillis) {
+            captureMillis = epochMillis;
+            return this;
+        }
+
+        public Builder position(String file, long offset) {
+            BinlogPosition checked = new BinlogPosition(file, offset);
+            this.file = checked.file();
+            this.offset = checked.offset();
+            return this;
+        }
+
+        public Builder serverId(long serverId) {
+            this.serverId = serverId;
+            return this;
+        }
+
+        /** Sets the GTID. Null and the empty string mean none. */
+        public Builder gtid(@Nullable String gtid) {
+            this.gtid = gtid == null || gtid.isEmpty() ? null : gtid;
+            return this;
+        }
+
+        public Builder extras(Map<String, String> extras) {
+            Map<String, String> copy = new LinkedHashMap<>(extras);
+            return lazyExtras(() -> copy);
+        }
+
+        /** Sets extras that are built only when asked for. The supplier must give equal maps, on any thread. */
+        public Builder lazyExtras(Supplier<Map<String, String>> extras) {
+            this.extras = extras;
+            return this;
+        }
+
+        public Source build() {
+            return new Source(this);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.changewire;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The tag before each value in the stored form. Its code is stored: never change or reuse one. */
+enum StoredValue {
+    NULL('0', Void.class),
+    BOOLEAN('z', Boolean.class),
+    INT('i', Integer.class),
+    LONG('l', Long.class),
+    FLOAT('f', Float.class),
+    DOUBLE('d', Double.class),
+    DECIMAL('n', BigDecimal.class),
+    TEXT('s', String.class),
+    BYTES('b', byte[].class),
+    DATE('D', LocalDate.class),
+    DATETIME('T', LocalDateTime.class),
+    INSTANT('I', Instant.class),
+    DURATION('P', Duration.class),
+    INVALID_DATE('X', InvalidDate.class),
+    LIST('[', List.class),
+    MAP('{', Map.class),
+    ROW('R', RowImage.class);
+
+    private static final List<StoredValue> ALL = List.of(values());
+
+    final char code;
+    private final Class<?> javaClass;
+
+    StoredValue(char code, Class<?> javaClass) {
+        this.code = code;
+        this.javaClass = javaClass;
+    }
+
+    static StoredValue of(@Nullable Object value) {
+        for (StoredValue tag : ALL) {
+            if (value == null ? tag == NULL : tag.javaClass.isInstance(value)) {
+                return tag;
+            }
+        }
+        throw new IllegalArgumentException(
+                "No row holds a " + requireNonNull(value).getClass().getName());
+    }
+
+    static StoredValue withCode(int code) {
+        for (StoredValue tag : ALL) {
+            if (tag.code == code) {
+                return tag;
+            }
+        }
+        throw new IllegalArgumentException("Unknown tag " + code);
+    }
+}

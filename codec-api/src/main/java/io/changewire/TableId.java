@@ -1,0 +1,35 @@
+package io.changewire;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A table's name. A part that the message does not tell is empty.
+ *
+ * @param database the database, which MySQL also calls a schema
+ * @param schema the level between database and table, as in PostgreSQL; empty for MySQL
+ * @param name the table's own name
+ */
+public record TableId(String database, String schema, String name) {
+    /** The table of an event that names none. */
+    public static final TableId UNKNOWN = new TableId("", "", "");
+
+    public TableId {
+        requireNonNull(database, "database");
+        requireNonNull(schema, "schema");
+        requireNonNull(name, "name");
+    }
+
+    /** A table with no schema level, as in MySQL. */
+    public static TableId of(String database, String name) {
+        return new TableId(database, "", name);
+    }
+
+    /** The known parts, joined by dots. */
+    @Override
+    public String toString() {
+        return Stream.of(database, schema, name).filter(part -> !part.isEmpty()).collect(Collectors.joining("."));
+    }
+}

@@ -1,0 +1,88 @@
+package io.changewire.spi;
+
+import io.changewire.RowImage;
+
+/**
+ * The {@code long} that a {@link RowImage} holds for each column.
+ *
+ * <p>A cell is {@link #ABSENT}, {@link #NULL}, {@link #OBJECT}, or <em>encoded</em>: a span of the row's bytes or a
+ * small number, which the column's {@link CellReader} turns into a value. A span has a tag from 0 to 7 that means
+ * whatever the decoder and its reader agree on.
+ */
+public final class Cells {
+    /** The column was not logged. It is zero, so a new array is all absent. */
+    public static final long ABSENT = 0;
+
+    public static final long NULL = 1;
+
+    /** The finished value is in the row's array of objects. */
+    public static final long OBJECT = 2;
+
+    /** The greatest offset, and the greatest length, of a span. */
+    public static final int MAX_BYTES = (1 << 30) - 1;
+
+    // From the top: 30 bits of offset, 30 of length, the span bit, the tag. A number fills the upper 60 bits.
+    private static final long NUMBER = 4;
+    private static final long SPAN = 8;
+    private static final int KIND_BITS = 4;
+    private static final int OFFSET_SHIFT = 34;
+
+    private Cells() {}
+
+    public static long span(int offset, int length) {
+        return (long) offset << OFFSET_SHIFT | (long) length << KIND_BITS | SPAN;
+    }
+
+    /** The span with a tag, which must have been 0. */
+    public static long tagged(long span, int tag) {
+        return span | tag;
+    }
+
+    /** The span, starting {@code distance} bytes later. */
+    public static long moved(long span, int distance) {
+        return span + ((long) distance << OFFSET_SHIFT);
+    }
+
+    /** Whether {@link #number(long)} can hold the value. */
+    public static boolean fitsNumber(long value) {
+        return value << KIND_BITS >> KIND_BITS == value;
+    }
+
+    public static long number(long value) {
+        return value << KIND_BITS | NUMBER;
+    }
+
+    public static boolean isEncoded(long cell) {
+        return (cell & (SPAN | NUMBER)) != 0;
+    }
+
+    public static boolean isSpan(long cell) {
+        return (cell & SPAN) != 0;
+    }
+
+    public static int offset(long span) {
+        return (int) (span >>> OFFSET_SHIFT);
+    }
+
+    public static int length(long span) {
+        return (int) (span >>> KIND_BITS) & MAX_BYTES;
+    }
+
+    public static int tag(long span) {
+        return (int) (span & (SPAN - 1));
+    }
+
+    /** The value of a cell that {@link #number(long)} made. */
+    public static long value(long number) {
+        return number >> KIND_BITS;
+    }
+
+    /** Whether both cells are spans with the same tag and the same bytes. */
+    public static boolean isSameSpan(byte[] bytes, long cell, byte[] otherBytes, long other) {
+        return isSpan(cell)
+                && isSpan(other)
+                && tag(cell) == tag(other)
+                && length(cell) == length(other)
+                && Bytes.equal(bytes, offset(cell), otherBytes, offset(other), length(cell));
+    }
+}

@@ -1,0 +1,50 @@
+package io.changewire.spi;
+
+import io.changewire.Column;
+import io.changewire.RowSchema;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Remembers what an encoder or an engine prepares for each {@link RowSchema}, in bounded memory. Not safe for use by
+ * several threads.
+ *
+ * @param <V> what is prepared; it should take no more than a few times the schema's own memory
+ */
+public final class SchemaCache<V> {
+    private static final long MAX_BYTES = 32 << 20;
+
+    private final Function<RowSchema, V> prepare;
+    private final Map<RowSchema, V> prepared = new HashMap<>();
+    private long bytes;
+
+    public SchemaCache(Function<RowSchema, V> prepare) {
+        this.prepare = prepare;
+    }
+
+    public V get(RowSchema schema) {
+        V value = prepared.get(schema);
+        if (value == null) {
+            if (bytes > MAX_BYTES) {
+                prepared.clear();
+                bytes = 0;
+            }
+            value = prepare.apply(schema);
+            prepared.put(schema, value);
+            bytes += 512 + 4L * schema.table().toString().length();
+            for (Column column : schema.columns()) {
+                bytes += 512
+                        + 8L
+                                * (column.name().length()
+                                        + column.type().declared().length());
+            }
+        }
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return "SchemaCache[" + prepared.size() + " schemas]";
+    }
+}

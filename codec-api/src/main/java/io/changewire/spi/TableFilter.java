@@ -1,0 +1,106 @@
+package io.changewire.spi;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.Options;
+import io.changewire.RowChange;
+import io.changewire.SchemaChange;
+import io.changewire.Statement;
+import io.changewire.TableId;
+import io.changewire.Truncate;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options {@code include-tables} and {@code exclude-tables}. {@link Codecs} applies it to every decoder's events;
+ * a decoder asks it only to save itself reading rows. Safe to share between threads.
+ */
+public final class TableFilter {
+    private static final Pattern EXCHANGES_ROWS = Pattern.compile("(?i)\\b(exchange|convert)\\s+(partition|table)\\b");
+    // Together these keep the verdicts to about two megabytes.
+    private static final int MAX_VERDICTS = 4096;
+    private static final int MAX_NAME_LENGTH = 192;
+
+    private final @Nullable Pattern include;
+    private final @Nullable Pattern exclude;
+    private final Map<TableId, Boolean> verdicts = new ConcurrentHashMap<>();
+
+    private TableFilter(@Nullable Pattern include, @Nullable Pattern exclude) {
+        this.include = include;
+        this.exclude = exclude;
+    }
+
+    public static TableFilter of(Options options) {
+        return new TableFilter(
+                options.find(Options.INCLUDE_TABLES).orElse(null),
+                options.find(Options.EXCLUDE_TABLES).orElse(null));
+    }
+
+    /** Whether the table's rows are wanted. A table without a name might be a wanted one, so it is kept. */
+    public boolean keeps(TableId table) {
+        if (keepsAll() || table.name().isEmpty()) {
+            return true;
+        }
+        Boolean verdict = verdicts.get(table);
+        if (verdict == null) {
+            verdict = (include == null || matches(include, table)) && (exclude == null || !matches(exclude, table));
+            if (verdicts.size() >= MAX_VERDICTS) {
+                verdicts.clear();
+            }
+            if (table.toString().length() <= MAX_NAME_LENGTH) {
+                verdicts.put(table, verdict);
+            }
+        }
+        return verdict;
+    }
+
+    /** Whether the event is wanted, or may concern a wanted table that it does not name. */
+    public boolean keeps(ChangeEvent event) {
+        if (keepsAll()) {
+            return true;
+        }
+        if (event instanceof RowChange change) {
+            return keeps(change.table());
+        }
+        if (event instanceof Truncate truncate) {
+            return mayKeep(truncate.table());
+        }
+        if (event instanceof SchemaChange change) {
+            return change.type() == SchemaChange.Type.DROP
+                    || change.type() == SchemaChange.Type.RENAME
+                    || change.type() == SchemaChange.Type.OTHER
+                    || mayKeep(change.table())
+                    || EXCHANGES_ROWS.matcher(change.sql()).find();
+        }
+        if (event instanceof Statement statement) {
+            // Text that only accompanies rows holds their values, so it goes unless it is surely a wanted table's.
+            return statement.rowsMissing() || (isFullyNamed(statement.table()) && keeps(statement.table()));
+        }
+        return true;
+    }
+
+    private boolean keepsAll() {
+        return include == null && exclude == null;
+    }
+
+    private boolean mayKeep(TableId table) {
+        return !isFullyNamed(table) || keeps(table);
+    }
+
+    private static boolean isFullyNamed(TableId table) {
+        return !table.database().isEmpty() && !table.name().isEmpty();
+    }
+
+    // The second spelling is database.schema.table, or the bare name of a table without a database.
+    private static boolean matches(Pattern pattern, TableId table) {
+        return pattern.matcher(table.database() + "." + table.name()).matches()
+                || pattern.matcher(table.toString()).matches();
+    }
+
+    @Override
+    public String toString() {
+        return "TableFilter[include=" + include + ", exclude=" + exclude + "]";
+    }
+}

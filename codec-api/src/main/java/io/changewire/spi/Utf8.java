@@ -1,0 +1,72 @@
+package io.changewire.spi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.changewire.DecodeException;
+
+/** Strict UTF-8. No producer writes anything else, so a bad sequence is damage, and must not become U+FFFD. */
+public final class Utf8 {
+    private Utf8() {}
+
+    /**
+     * The text of a range.
+     *
+     * @throws DecodeException if it is not UTF-8
+     */
+    public static String decode(byte[] bytes, int offset, int length) {
+        String text = new String(bytes, offset, length, UTF_8);
+        if (text.indexOf('\uFFFD') >= 0 && !isValid(bytes, offset, length)) {
+            throw new DecodeException("the text is not valid UTF-8");
+        }
+        return text;
+    }
+
+    /** The text of a range that is known to be ASCII. */
+    @SuppressWarnings("deprecation") // The one constructor that only copies; the others are slower on short text.
+    public static String ascii(byte[] bytes, int offset, int length) {
+        return new String(bytes, 0, offset, length);
+    }
+
+    public static boolean isValid(byte[] bytes, int offset, int length) {
+        int end = offset + length;
+        int at = offset;
+        while (at < end) {
+            long high = Bytes.paddedWord(bytes, at) & Bytes.HIGH_BITS;
+            at += Bytes.firstSetByte(high);
+            if (high != 0 && at < end) {
+                at = skipNonAscii(bytes, at, end);
+                if (at < 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** The index after the multi-byte characters that start at {@code from}, or -1 if one is invalid or cut by {@code end}. */
+    public static int skipNonAscii(byte[] bytes, int from, int end) {
+        int at = from;
+        while (at < end && bytes[at] < 0) {
+            int word = (int) Bytes.paddedWord(bytes, at);
+            if ((word & 0xC0C0F0) == 0x8080E0) {
+                // These bits tell an overlong form (E0 80..9F) and a surrogate (ED A0..BF).
+                int range = word & 0x200F;
+                if (range == 0 || range == 0x200D) {
+                    return -1;
+                }
+                at += 3;
+            } else if ((word & 0xC0E0) == 0x80C0 && (word & 0x1E) != 0) {
+                at += 2;
+            } else if ((word & 0xC0C0C0F8) == 0x808080F0) {
+                int plane = (word & 0x07) << 2 | (word >> 12 & 0x03);
+                if (plane == 0 || plane > 16) {
+                    return -1;
+                }
+                at += 4;
+            } else {
+                return -1;
+            }
+        }
+        return at <= end ? at : -1;
+    }
+}

@@ -1,0 +1,99 @@
+package io.changewire.spi.mysql;
+
+import io.changewire.ColumnType;
+import io.changewire.ColumnType.Kind;
+import io.changewire.DecodeException;
+import io.changewire.InvalidDate;
+import io.changewire.Options;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.Utf8;
+import io.changewire.text.Temporals;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** DATE, DATETIME and TIMESTAMP. Canal prints a TIMESTAMP like a DATETIME, on the clocks of its own JVM's zone. */
+final class DateReader extends CellReader {
+    private final Kind kind;
+    private final int printedLength;
+    private final boolean invalidIsNull;
+    private final ZoneRules rules;
+    // Most zones gave up daylight saving long ago. From this year on, one offset holds and no look-up is needed.
+    private final int firstSettledYear;
+    private final ZoneOffset settledOffset;
+
+    DateReader(ColumnType type, Options.InvalidDates invalidDates) {
+        kind = type.kind();
+        int scale = type.scale().orElse(0);
+        printedLength =
+                kind == Kind.DATE ? Temporals.DATE_LENGTH : Temporals.DATETIME_LENGTH + (scale == 0 ? 0 : scale + 1);
+        invalidIsNull = invalidDates == Options.InvalidDates.NULL;
+        rules = type.zone().getRules();
+        Instant farFuture = Instant.parse("9999-01-01T00:00:00Z");
+        ZoneOffsetTransition last = rules.previousTransition(farFuture);
+        firstSettledYear = last == null ? 0 : last.getDateTimeAfter().getYear() + 2;
+        settledOffset = rules.getOffset(farFuture);
+    }
+
+    @Override
+    public @Nullable Object read(byte[] bytes, long cell) {
+        Object value = kind == Kind.DATE
+                ? Temporals.parseDate(bytes, Cells.offset(cell), Cells.length(cell))
+                : Temporals.parseDateTime(bytes, Cells.offset(cell), Cells.length(cell));
+        if (value instanceof InvalidDate) {
+            return invalidIsNull ? null : value;
+        }
+        return kind == Kind.TIMESTAMP ? instant((LocalDateTime) value) : value;
+    }
+
+    private Instant instant(LocalDateTime time) {
+        if (time.getYear() >= firstSettledYear) {
+            return time.toInstant(settledOffset);
+        }
+        List<ZoneOffset> offsets = rules.getValidOffsets(time);
+        if (offsets.isEmpty()) {
+            throw new DecodeException("the clocks of the zone in the option time-zone skipped this time")
+                    .advise("the producer must be in another zone");
+        }
+        // In a repeated hour, the first offset gives the earlier instant.
+        return time.toInstant(offsets.get(0));
+    }
+
+    @Override
+    public @Nullable String readText(byte[] bytes, long cell) {
+        return isVerbatim(bytes, cell) ? Utf8.ascii(bytes, Cells.offset(cell), printedLength) : null;
+    }
+
+    @Override
+    public boolean isVerbatim(byte[] bytes, long cell) {
+        int offset = Cells.offset(cell);
+        if (Cells.length(cell) != printedLength) {
+            return false;
+        }
+        boolean wellFormed = kind == Kind.DATE
+                ? Temporals.isDate(bytes, offset, printedLength)
+                : Temporals.isDateTime(bytes, offset, printedLength) && bytes[offset + Temporals.DATE_LENGTH] == ' ';
+        // An invalid date prints as it came, so the form is enough unless the value could be NULL or an error.
+        boolean needsValue =
+                invalidIsNull || (firstSettledYear > 0 && Temporals.year(bytes, offset) < firstSettledYear);
+        return wellFormed && (!needsValue || hasValue(bytes, cell));
+    }
+
+    private boolean hasValue(byte[] bytes, long cell) {
+        try {
+            return read(bytes, cell) != null;
+        } catch (DecodeException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public boolean hidesNulls() {
+        return invalidIsNull;
+    }
+}

@@ -1,0 +1,68 @@
+package io.changewire.text;
+
+import io.changewire.spi.Bytes;
+import java.util.Arrays;
+
+/** Runs of ASCII digits, read eight at a time: a loop over bytes would mispredict its end on nearly every value. */
+public final class Digits {
+    /** The most digits that always fit a long. */
+    public static final int MAX = 18;
+
+    static final long ZEROS = '0' * Bytes.ONES;
+
+    // Added to a byte's distance from '0', this carries into the top bit from ten up.
+    static final long OVER_NINE = (0x80 - 10) * Bytes.ONES;
+
+    private static final long[] POWERS_OF_TEN = new long[MAX + 1];
+
+    static {
+        Arrays.setAll(POWERS_OF_TEN, power -> power == 0 ? 1 : POWERS_OF_TEN[power - 1] * 10);
+    }
+
+    private Digits() {}
+
+    public static long powerOfTen(int power) {
+        return POWERS_OF_TEN[power];
+    }
+
+    /** The value of one to {@link #MAX} digits; negative for anything else. */
+    public static long parse(byte[] bytes, int offset, int length) {
+        return length <= Long.BYTES ? parseWord(bytes, offset, length) : parseWords(bytes, offset, length);
+    }
+
+    private static long parseWord(byte[] bytes, int offset, int length) {
+        // The shift drops the bytes after the number, and puts zeros before it.
+        long digits = (Bytes.paddedWord(bytes, offset) ^ ZEROS) << (Long.SIZE - length * Byte.SIZE);
+        if (length <= 0 || (((digits + OVER_NINE) | digits) & Bytes.HIGH_BITS) != 0) {
+            return -1;
+        }
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+    }
+
+    private static long parseWords(byte[] bytes, int offset, int length) {
+        if (length > MAX) {
+            return -1;
+        }
+        int head = ((length - 1) & 7) + 1;
+        long value = parseWord(bytes, offset, head);
+        for (int done = head; done < length && value >= 0; done += Long.BYTES) {
+            long next = parseWord(bytes, offset + done, Long.BYTES);
+            value = next < 0 ? -1 : value * 100_000_000 + next;
+        }
+        return value;
+    }
+
+    /** The index of the first byte that is no digit from {@code from} up to {@code to}, or else {@code to}. */
+    public static int skip(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long distances = Bytes.paddedWord(bytes, at) ^ ZEROS;
+            long others = ((distances + OVER_NINE) | distances) & Bytes.HIGH_BITS;
+            if (others != 0) {
+                return Math.min(at + Bytes.firstSetByte(others), to);
+            }
+        }
+        return to;
+    }
+}

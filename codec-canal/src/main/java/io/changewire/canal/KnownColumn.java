@@ -1,0 +1,25 @@
+package io.changewire.canal;
+
+import io.changewire.Column;
+import io.changewire.Options;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType;
+
+/** A column's definition, parsed once and shared by all tables that have the same one, as shards do. */
+final class KnownColumn {
+    final int id;
+    final Column column;
+    final MySqlType type;
+    final boolean isKey;
+    final CellReader reader;
+
+    KnownColumn(int id, WireColumn wire, Options options) {
+        this.id = id;
+        type = MySqlType.parse(wire.mysqlType());
+        column = new Column(
+                wire.name(), type.columnType(options.find(Options.TIME_ZONE).orElse(null)), wire.index());
+        isKey = wire.isKey();
+        reader = CanalReaders.of(type, options);
+    }
+}

@@ -1,0 +1,91 @@
+package io.changewire.canal;
+
+import io.changewire.DecodeException;
+import io.changewire.Limits;
+import io.changewire.Operation;
+import io.changewire.Options;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.Source;
+import io.changewire.WireMessage;
+import io.changewire.spi.CellBuffer;
+import io.changewire.spi.Cells;
+
+/** Turns a {@code RowData} into a {@link RowChange}. Shapes read the columns that they know, and the library the rest. */
+final class RowReader {
+    private final Catalog catalog;
+    private final boolean learnsShapes;
+    private final CellBuffer values = new CellBuffer();
+    private final ColumnList before;
+    private final ColumnList after;
+
+    RowReader(Catalog catalog, Options options) {
+        this.catalog = catalog;
+        learnsShapes = options.get(Options.SHAPES);
+        before = new ColumnList(options.get(Limits.MAX_COLUMNS));
+        after = new ColumnList(options.get(Limits.MAX_COLUMNS));
+    }
+
+    RowChange read(WireMessage message, long span, KnownTable table, Operation operation, Source source, int rowIndex) {
+        values.clear();
+        before.clear();
+        after.clear();
+        try {
+            readColumns(message, Cells.offset(span), ProtoReader.end(span), table);
+            return toChange(table, operation, source, rowIndex);
+        } catch (DecodeException e) {
+            throw e.in(table.id).at(Cells.offset(span) - message.offset());
+        }
+    }
+
+    private void readColumns(WireMessage message, int from, int end, KnownTable table) {
+        byte[] bytes = message.array();
+        int at = from;
+        while (at < end) {
+            int tag = bytes[at];
+            int next = tag == Tags.ROW_BEFORE || tag == Tags.ROW_AFTER
+                    ? ColumnShape.matchAll(
+                            table.shapes, bytes, at, end, tag == Tags.ROW_BEFORE ? before : after, values)
+                    : at;
+            at = next > at ? next : readField(message, at, end, table);
+        }
+    }
+
+    /** Lets the library read one field of the row, and returns where it ends. */
+    private int readField(WireMessage message, int at, int end, KnownTable table) {
+        ProtoReader in = new ProtoReader();
+        in.open(message, at, end);
+        int tag = in.tag();
+        if (tag == Tags.ROW_BEFORE || tag == Tags.ROW_AFTER) {
+            WireColumn wire = new WireColumn(message.array(), in);
+            KnownColumn column = catalog.column(wire);
+            (tag == Tags.ROW_BEFORE ? before : after).add(column.id, wire.copyValue(values, column));
+            if (learnsShapes) {
+                catalog.learn(table, column, wire);
+            }
+        } else {
+            in.skip(tag);
+        }
+        return in.position();
+    }
+
+    private RowChange toChange(KnownTable table, Operation operation, Source source, int rowIndex) {
+        if (operation != Operation.UPDATE) {
+            boolean isInsert = operation == Operation.INSERT;
+            ColumnList unused = isInsert ? before : after;
+            if ((isInsert ? after : before).isEmpty() && !unused.isEmpty()) {
+                throw new DecodeException(
+                        "a row of an " + (isInsert ? "INSERT has no after" : "DELETE has no before") + "-image");
+            }
+            unused.clear();
+        }
+        RowLayout layout = catalog.layout(table, before, after);
+        byte[] bytes = values.take();
+        RowImage old = operation == Operation.DELETE || !before.isEmpty() ? layout.before(bytes, before) : null;
+        RowImage current = operation == Operation.DELETE ? null : layout.after(bytes, after);
+        return RowChange.builder(operation, old, current)
+                .source(source)
+                .rowIndex(rowIndex)
+                .build();
+    }
+}

@@ -1,0 +1,142 @@
+package io.changewire.testing;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.TableId;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares decoded rows with what the database recorded in a scenario's {@code truth.jsonl}. Expected values are made
+ * from that text with the JDK's parsers alone.
+ */
+public final class Truth {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private Truth() {}
+
+    /**
+     * One way in which a decoded row is not the database's.
+     *
+     * @param line the line of {@code truth.jsonl}, from 1
+     * @param where {@code table.column}, or {@code table} for a fault of the whole row
+     * @param fault what is wrong
+     * @param detail both sides, for a person
+     */
+    public record Difference(int line, String where, Fault fault, String detail) {}
+
+    /** The ways to differ. */
+    public enum Fault {
+        COUNT,
+        TABLE_OR_OPERATION,
+        KEY,
+        BEFORE_UNKNOWN,
+        ABSENT_BEFORE,
+        ABSENT_AFTER,
+        EXTRA,
+        VALUE,
+        TEXT
+    }
+
+    /** Every difference, cell by cell, in value, in Java class and in text. The rows must have a time zone. */
+    public static List<Difference> compare(String scenario, List<RowChange> rows) {
+        List<byte[]> lines = TestData.messages(TestData.capture(scenario, "truth.jsonl"));
+        if (lines.size() != rows.size()) {
+            return List.of(new Difference(0, scenario, Fault.COUNT, lines.size() + " rows, not " + rows.size()));
+        }
+        List<Difference> differences = new ArrayList<>();
+        Map<String, JsonNode> types = new HashMap<>();
+        for (int i = 0; i < lines.size(); i++) {
+            JsonNode truth = parse(lines.get(i));
+            String table =
+                    truth.path("database").asText() + "." + truth.path("table").asText();
+            if (truth.has("types")) {
+                types.put(table, truth.get("types"));
+            }
+            new RowCheck(i + 1, truth, requireNonNull(types.get(table)), differences).check(rows.get(i));
+        }
+        return differences;
+    }
+
+    private static JsonNode parse(byte[] line) {
+        try {
+            return JSON.readTree(line);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private record RowCheck(int line, JsonNode truth, JsonNode types, List<Difference> differences) {
+        void check(RowChange change) {
+            TableId table = TableId.of(
+                    truth.path("database").asText(), truth.path("table").asText());
+            if (!change.table().equals(table)
+                    || !change.operation()
+                            .name()
+                            .equalsIgnoreCase(truth.path("op").asText())) {
+                report("", Fault.TABLE_OR_OPERATION, truth, change);
+                return;
+            }
+            Set<String> key = new HashSet<>();
+            truth.path("key").forEach(name -> key.add(name.asText()));
+            // Canal lists a key's columns in the table's order, not the key's.
+            if (!key.equals(Set.copyOf(change.keyColumns()))) {
+                report("", Fault.KEY, key, change.keyColumns());
+            }
+            checkImage(truth.path("before"), change.before(), Fault.ABSENT_BEFORE);
+            checkImage(truth.path("after"), change.after(), Fault.ABSENT_AFTER);
+        }
+
+        private void checkImage(JsonNode expected, @Nullable RowImage image, Fault absent) {
+            if (image == null) {
+                if (!expected.isNull()) {
+                    report("", Fault.BEFORE_UNKNOWN, expected, null);
+                }
+                return;
+            }
+            image.toMap().keySet().stream()
+                    .filter(name -> !expected.has(name))
+                    .forEach(name -> report(name, Fault.EXTRA, null, image));
+            expected.properties().forEach(cell -> {
+                if (image.isPresent(cell.getKey())) {
+                    checkCell(cell.getKey(), cell.getValue().textValue(), image);
+                } else {
+                    report(cell.getKey(), absent, cell.getValue(), null);
+                }
+            });
+        }
+
+        private void checkCell(String name, @Nullable String text, RowImage image) {
+            Object expected =
+                    text == null ? null : TruthValues.parse(types.path(name).asText(), text);
+            Object actual = image.get(name);
+            if (!Objects.deepEquals(expected, actual) || image.isNull(name) != (text == null)) {
+                report(name, Fault.VALUE, text, actual);
+                return;
+            }
+            String printed = image.getString(name);
+            ZoneId zone = image.schema().column(name).type().zone();
+            if (!TruthValues.isTextOf(expected, text, printed, zone)) {
+                report(name, Fault.TEXT, text, printed);
+            }
+        }
+
+        private void report(String column, Fault fault, @Nullable Object expected, @Nullable Object actual) {
+            String where = truth.path("table").asText() + (column.isEmpty() ? "" : "." + column);
+            differences.add(new Difference(line, where, fault, "expected " + expected + ", got " + actual));
+        }
+    }
+}

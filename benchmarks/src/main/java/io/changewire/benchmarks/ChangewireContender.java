@@ -1,0 +1,46 @@
+package io.changewire.benchmarks;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Changewire through its public API, reading both images of each row. */
+final class ChangewireContender implements Contender {
+    private final ChangeDecoder decoder;
+    private final Work work;
+
+    ChangewireContender(String format, Map<String, String> options, Work work) {
+        decoder = Codecs.decoder(format, options);
+        this.work = work;
+    }
+
+    @Override
+    public void read(byte[] message, Sink sink) {
+        for (ChangeEvent event : decoder.decode(message)) {
+            if (event instanceof RowChange change) {
+                sink.accept(change.table().name());
+                if (work == Work.THREE_COLUMNS) {
+                    RowImage row = change.row();
+                    sink.accept(row.getString(0));
+                    sink.accept(row.getString(row.size() / 2));
+                    sink.accept(row.getString(row.size() - 1));
+                } else {
+                    read(change.before(), sink);
+                    read(change.after(), sink);
+                }
+            }
+        }
+    }
+
+    private void read(@Nullable RowImage image, Sink sink) {
+        for (int column = 0; image != null && column < image.size(); column++) {
+            if (image.isPresent(column)) {
+                sink.accept(work == Work.TEXT ? image.getString(column) : image.get(column));
+            }
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package io.changewire.benchmarks;
+
+import java.io.IOException;
+
+/** One side of a comparison. The same code runs for the check and for the timing. */
+interface Contender {
+    void read(byte[] message, Sink sink) throws IOException;
+}

@@ -1,0 +1,40 @@
+package io.changewire.benchmarks;
+
+import io.changewire.testing.TestData;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The suites that {@code benchmarks/run} knows, the headline first. */
+final class Suites {
+    static final Map<String, Supplier<List<Comparison>>> ALL = new LinkedHashMap<>();
+
+    static {
+        ALL.put("protobuf", ProtobufSuite::headline);
+        ALL.put("protobuf-edges", ProtobufSuite::edges);
+    }
+
+    private Suites() {}
+
+    static List<Comparison> named(String name) {
+        Supplier<List<Comparison>> suite = ALL.get(name);
+        if (suite == null) {
+            throw new IllegalArgumentException("No suite '" + name + "'; there are " + ALL.keySet());
+        }
+        return suite.get();
+    }
+
+    /** The four captured workloads in one format. */
+    static Map<String, Supplier<List<byte[]>>> captured(String file) {
+        Map<String, Supplier<List<byte[]>>> workloads = new LinkedHashMap<>();
+        for (String scenario : List.of("perf-orders", "perf-wide", "perf-bulk", "perf-many-tables")) {
+            workloads.put(scenario, () -> messages(scenario, file));
+        }
+        return workloads;
+    }
+
+    static List<byte[]> messages(String scenario, String file) {
+        return TestData.messages(TestData.capture(scenario, file));
+    }
+}

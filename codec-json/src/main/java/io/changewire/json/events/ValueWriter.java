@@ -1,0 +1,90 @@
+package io.changewire.json.events;
+
+import io.changewire.ColumnType;
+import io.changewire.RowImage;
+import io.changewire.json.io.JsonOutput;
+import io.changewire.spi.SchemaCache;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows and their values as the {@code json} output spells them. */
+final class ValueWriter {
+    private static final ColumnType ANY = ColumnType.of(ColumnType.Kind.ANY);
+
+    private final JsonOutput out;
+    private final SchemaCache<byte[][]> names = new SchemaCache<>(schema -> schema.columns().stream()
+            .map(column -> JsonOutput.utf8(JsonOutput.quote(column.name()) + ":"))
+            .toArray(byte[][]::new));
+
+    ValueWriter(JsonOutput out) {
+        this.out = out;
+    }
+
+    void writeRow(@Nullable RowImage row) {
+        if (row == null) {
+            out.nullValue();
+            return;
+        }
+        byte[][] keys = names.get(row.schema());
+        out.raw('{');
+        for (int column = 0; column < keys.length; column++) {
+            if (row.isPresent(column)) {
+                out.raw(keys[column]);
+                writeCell(row, column, row.schema().column(column).type());
+                out.raw(',');
+            }
+        }
+        out.close('}');
+    }
+
+    private void writeCell(RowImage row, int column, ColumnType type) {
+        switch (type.kind()) {
+            case INT, LONG, BIG_INTEGER -> writeText(row, column, out.asRaw);
+            case DECIMAL, DATE, DATETIME, TIME, ENUM, TEXT, JSON, UNTYPED -> writeText(row, column, out.asString);
+            default -> writeValue(row.get(column), type);
+        }
+    }
+
+    private void writeText(RowImage row, int column, RowImage.Utf8Consumer<RuntimeException> form) {
+        if (!row.readUtf8(column, form)) {
+            out.nullValue();
+        }
+    }
+
+    private void writeValue(@Nullable Object value, ColumnType type) {
+        if (value == null || value instanceof Boolean || value instanceof Integer || value instanceof Long) {
+            out.raw(String.valueOf(value));
+        } else if (value instanceof Double || value instanceof Float) {
+            // JSON has no number for NaN or the infinities.
+            String text = type.print(value);
+            out.raw(Double.isFinite(((Number) value).doubleValue()) ? text : '"' + text + '"');
+        } else if (value instanceof Instant instant) {
+            out.string(instant.toString());
+        } else if (value instanceof byte[] bytes) {
+            out.raw('"').raw(Base64.getEncoder().encode(bytes)).raw('"');
+        } else if (value instanceof RowImage nested) {
+            writeRow(nested);
+        } else if (value instanceof List<?> list) {
+            out.raw('[');
+            list.forEach(element -> writeItem(element, type));
+            out.close(']');
+        } else if (value instanceof Map<?, ?> map) {
+            out.raw('{');
+            map.forEach((key, element) -> {
+                out.string(String.valueOf(key)).raw(':');
+                writeItem(element, type);
+            });
+            out.close('}');
+        } else {
+            out.string(type.print(value));
+        }
+    }
+
+    private void writeItem(@Nullable Object element, ColumnType container) {
+        writeValue(element, container.element().orElse(ANY));
+        out.raw(',');
+    }
+}

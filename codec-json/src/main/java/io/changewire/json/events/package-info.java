@@ -1,0 +1,5 @@
+/** The {@code json} output: Changewire's own rendering of events, one to a line. */
+@NullMarked
+package io.changewire.json.events;
+
+import org.jspecify.annotations.NullMarked;

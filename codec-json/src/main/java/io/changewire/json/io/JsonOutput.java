@@ -1,0 +1,138 @@
+package io.changewire.json.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.changewire.RowImage;
+import io.changewire.WireMessage;
+import io.changewire.spi.Bytes;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A message being written. Encoders prepare a table's constant parts once and copy them in; a string that needs no
+ * escape is copied too, and Jackson escapes the others.
+ */
+public final class JsonOutput {
+    private static final int USUAL_CAPACITY = 1 << 14;
+    private static final int LARGEST_KEPT = 1 << 20;
+    // JSON allows these raw, but a terminal obeys them.
+    private static final Pattern TERMINAL_CONTROLS = Pattern.compile("[\\x7F-\\x9F]");
+    private static final byte[] NULL = utf8("null");
+
+    /** Writes the text as a JSON string. */
+    public final RowImage.Utf8Consumer<RuntimeException> asString = this::string;
+
+    /** Writes the text as it is, which suits a number. */
+    public final RowImage.Utf8Consumer<RuntimeException> asRaw = this::raw;
+
+    private byte[] buffer = new byte[USUAL_CAPACITY];
+    private int size;
+
+    public static byte[] utf8(String json) {
+        return json.getBytes(UTF_8);
+    }
+
+    /** The text as a JSON string, with its quotes. */
+    public static String quote(String text) {
+        String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(text));
+        return '"' + TERMINAL_CONTROLS.matcher(escaped).replaceAll(JsonOutput::escapeControl) + '"';
+    }
+
+    private static String escapeControl(MatchResult control) {
+        return "\\\\u"
+                + HexFormat.of().withUpperCase().toHexDigits(control.group().charAt(0));
+    }
+
+    /** A JSON array of the strings. */
+    public static String quoteAll(List<String> texts) {
+        return texts.stream().map(JsonOutput::quote).collect(Collectors.joining(",", "[", "]"));
+    }
+
+    public JsonOutput raw(char ascii) {
+        reserve(1);
+        buffer[size++] = (byte) ascii;
+        return this;
+    }
+
+    public JsonOutput raw(byte[] json) {
+        return raw(json, 0, json.length);
+    }
+
+    public JsonOutput raw(String json) {
+        return raw(utf8(json));
+    }
+
+    private JsonOutput raw(byte[] json, int offset, int length) {
+        reserve(length);
+        System.arraycopy(json, offset, buffer, size, length);
+        size += length;
+        return this;
+    }
+
+    public JsonOutput nullValue() {
+        return raw(NULL);
+    }
+
+    public JsonOutput number(long value) {
+        return raw(Long.toString(value));
+    }
+
+    public JsonOutput string(String text) {
+        byte[] utf8 = utf8(text);
+        return string(utf8, 0, utf8.length);
+    }
+
+    private JsonOutput string(byte[] utf8, int offset, int length) {
+        if (mayNeedEscape(utf8, offset, length)) {
+            return raw(quote(new String(utf8, offset, length, UTF_8)));
+        }
+        reserve(length + 2);
+        buffer[size] = '"';
+        System.arraycopy(utf8, offset, buffer, size + 1, length);
+        size += length + 2;
+        buffer[size - 1] = '"';
+        return this;
+    }
+
+    /** Looks for a quote, a backslash, a control byte, DEL, and C2, which leads the other control characters. */
+    private static boolean mayNeedEscape(byte[] utf8, int offset, int length) {
+        long found = 0;
+        for (int done = 0; done < length; done += Long.BYTES) {
+            long word = Bytes.paddedWord(utf8, offset + done);
+            long controls = (word - ' ' * Bytes.ONES) & ~word & Bytes.HIGH_BITS;
+            long others =
+                    Bytes.find(word, '"') | Bytes.find(word, '\\') | Bytes.find(word, 0x7F) | Bytes.find(word, 0xC2);
+            found |= (controls | others) & Bytes.firstBytes(length - done);
+        }
+        return found != 0;
+    }
+
+    /** Ends an object or an array whose items were each written with a comma after them. */
+    public JsonOutput close(char bracket) {
+        if (buffer[size - 1] == ',') {
+            size--;
+        }
+        return raw(bracket);
+    }
+
+    /** The finished message. The output is then empty. */
+    public WireMessage take() {
+        WireMessage message = WireMessage.of(Arrays.copyOf(buffer, size));
+        size = 0;
+        if (buffer.length > LARGEST_KEPT) {
+            buffer = new byte[USUAL_CAPACITY];
+        }
+        return message;
+    }
+
+    private void reserve(int more) {
+        if (more > buffer.length - size) {
+            buffer = Arrays.copyOf(buffer, Math.max(Math.addExact(size, more), 2 * size));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+/** The JSON formats. They are reached through {@link io.changewire.Codecs}, so nothing is exported. */
+module io.changewire.json {
+    requires transitive io.changewire;
+    requires com.fasterxml.jackson.core;
+
+    provides io.changewire.spi.EncoderProvider with
+            io.changewire.json.events.EventJsonProvider;
+}

@@ -24,6 +24,7 @@
     <module>codec-canal</module>
     <module>codec-json</module>
     <module>integrations/cli</module>
+    <module>examples/quickstart</module>
     <module>benchmarks</module>
   </modules>
 
@@ -133,6 +134,8 @@
             <!-- An odd zone and locale expose any use of the JVM's defaults. -->
             <argLine>-Xmx1g -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
             <systemPropertyVariables>
+              <!-- Canal's generated classes, our oracle, are old enough for protobuf to warn of each. -->
+              <com.google.protobuf.use_unsafe_pre22_gencode>true</com.google.protobuf.use_unsafe_pre22_gencode>
               <changewire.root>${maven.multiModuleProjectDirectory}</changewire.root>
             </systemPropertyVariables>
           </configuration>

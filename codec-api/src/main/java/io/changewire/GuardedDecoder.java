@@ -2,6 +2,7 @@ package io.changewire;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.changewire.spi.Cells;
 import io.changewire.spi.DecoderProvider;
 import io.changewire.spi.MessageDecoder;
 import io.changewire.spi.TableFilter;
@@ -52,7 +53,7 @@ final class GuardedDecoder implements ChangeDecoder {
         MessageDecoder decoder = decoders.take();
         boolean trusted = true;
         try {
-            return screen(decoder.decode(message));
+            return screen(decoder.decode(message.end() > Cells.MAX_BYTES ? message.compacted() : message));
         } catch (DecodeException e) {
             throw explain(e, message);
         } catch (SchemaUnavailableException e) {

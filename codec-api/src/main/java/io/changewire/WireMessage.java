@@ -84,6 +84,11 @@ public final class WireMessage {
         return Arrays.copyOfRange(array, offset, end());
     }
 
+    /** This message in an array of its own, since a span cannot point beyond the first gigabyte of one. */
+    WireMessage compacted() {
+        return new WireMessage(toByteArray(), 0, length, key, topic, headers);
+    }
+
     public byte @Nullable [] key() {
         return key;
     }

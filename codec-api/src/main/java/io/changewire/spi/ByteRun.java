@@ -22,8 +22,9 @@ public final class ByteRun {
     private final long mask3;
 
     private ByteRun(byte[] bytes) {
-        this.bytes = bytes;
         length = bytes.length;
+        // The spare bytes let the last ones be loaded as a word.
+        this.bytes = Arrays.copyOf(bytes, length + Long.BYTES - 1);
         word0 = Bytes.paddedWord(bytes, 0);
         word1 = Bytes.paddedWord(bytes, 8);
         word2 = Bytes.paddedWord(bytes, 16);
@@ -86,6 +87,6 @@ public final class ByteRun {
 
     @Override
     public String toString() {
-        return new String(bytes, UTF_8);
+        return new String(bytes, 0, length, UTF_8);
     }
 }

@@ -26,6 +26,7 @@ public final class Cells {
     private static final long SPAN = 8;
     private static final int KIND_BITS = 4;
     private static final int OFFSET_SHIFT = 34;
+    private static final int SHORT_VALUE = 3 * Long.BYTES;
 
     private Cells() {}
 
@@ -68,6 +69,11 @@ public final class Cells {
         return (int) (span >>> KIND_BITS) & MAX_BYTES;
     }
 
+    /** The index just past the span. */
+    public static int end(long span) {
+        return offset(span) + length(span);
+    }
+
     public static int tag(long span) {
         return (int) (span & (SPAN - 1));
     }
@@ -75,6 +81,46 @@ public final class Cells {
     /** The value of a cell that {@link #number(long)} made. */
     public static long value(long number) {
         return number >> KIND_BITS;
+    }
+
+    /** The sum of the lengths of the first {@code count} cells, none of which is a number. */
+    public static int totalLength(long[] cells, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += cells[i] & ((long) MAX_BYTES << KIND_BITS);
+        }
+        return (int) (sum >>> KIND_BITS);
+    }
+
+    /** An array for {@link #pack} to copy values of this total length into. */
+    public static byte[] allocate(int totalLength) {
+        return new byte[totalLength + SHORT_VALUE];
+    }
+
+    /**
+     * Copies the bytes of the first {@code count} cells, none of which is a number, from a message to an array from
+     * {@link #allocate}, and points the cells at the copies.
+     *
+     * @return the index in {@code target} after the last value
+     */
+    public static int pack(byte[] source, long[] cells, int count, byte[] target, int from) {
+        int at = from;
+        for (int i = 0; i < count; i++) {
+            long cell = cells[i];
+            int offset = offset(cell);
+            int length = length(cell);
+            if (length <= SHORT_VALUE && offset <= source.length - SHORT_VALUE) {
+                // Three words cost less than a call. The next value overwrites the excess.
+                Bytes.copyWord(source, offset, target, at);
+                Bytes.copyWord(source, offset + 8, target, at + 8);
+                Bytes.copyWord(source, offset + 16, target, at + 16);
+            } else {
+                System.arraycopy(source, offset, target, at, length);
+            }
+            cells[i] = isSpan(cell) ? moved(cell, at - offset) : cell;
+            at += length;
+        }
+        return at;
     }
 
     /** Whether both cells are spans with the same tag and the same bytes. */

@@ -2,6 +2,7 @@ package io.changewire.text;
 
 import io.changewire.DecodeException;
 import io.changewire.Limits;
+import io.changewire.spi.Bytes;
 import io.changewire.spi.Utf8;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -15,6 +16,24 @@ public final class Decimals {
 
     /** The number of digits after the point if the text is {@code -?(0|[1-9][0-9]*)(\.[0-9]+)?}. */
     public static int plainScale(byte[] bytes, int offset, int length) {
+        if (length > 0 && length <= Long.BYTES) {
+            // Most amounts fit a word, in which the only byte that is no digit is a point between digits.
+            long word = Bytes.paddedWord(bytes, offset);
+            long others = Digits.others(word) << (Long.SIZE - length * Byte.SIZE);
+            int scale = Long.numberOfLeadingZeros(others) >>> 3;
+            int point = length - 1 - scale;
+            if (Long.lowestOneBit(others) == others
+                    && scale > 0
+                    && point > 0
+                    && (byte) (word >>> (point * Byte.SIZE)) == '.'
+                    && (point == 1 || (byte) word != '0')) {
+                return scale;
+            }
+        }
+        return scanPlainScale(bytes, offset, length);
+    }
+
+    private static int scanPlainScale(byte[] bytes, int offset, int length) {
         int end = offset + length;
         int first = offset + signLength(bytes, offset, length);
         int point = Digits.skip(bytes, first, end);

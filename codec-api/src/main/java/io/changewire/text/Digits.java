@@ -54,11 +54,16 @@ public final class Digits {
         return value;
     }
 
+    /** The top bit of each byte of the word that is no digit, and perhaps of the byte after one that is not ASCII. */
+    public static long others(long word) {
+        long distances = word ^ ZEROS;
+        return ((distances + OVER_NINE) | distances) & Bytes.HIGH_BITS;
+    }
+
     /** The index of the first byte that is no digit from {@code from} up to {@code to}, or else {@code to}. */
     public static int skip(byte[] bytes, int from, int to) {
         for (int at = from; at < to; at += Long.BYTES) {
-            long distances = Bytes.paddedWord(bytes, at) ^ ZEROS;
-            long others = ((distances + OVER_NINE) | distances) & Bytes.HIGH_BITS;
+            long others = others(Bytes.paddedWord(bytes, at));
             if (others != 0) {
                 return Math.min(at + Bytes.firstSetByte(others), to);
             }

@@ -34,25 +34,26 @@ final class Catalog {
         budget = new CacheBudget(options);
     }
 
-    KnownTable table(byte[] bytes, long database, long name) {
-        long hash = Bytes.hash(0, bytes, Cells.offset(database), Cells.length(database));
+    KnownTable table(byte[] bytes, long database, long name, boolean countsRows) {
+        long hash = Bytes.hash(countsRows ? 0 : -1L << 32, bytes, Cells.offset(database), Cells.length(database));
         hash = Bytes.hash(hash, bytes, Cells.offset(name), Cells.length(name));
         KnownTable table = tables.get(hash);
-        if (table == null || !table.isNamed(bytes, database, name)) {
-            TableId id = TableId.of(EntryHeader.text(bytes, database), EntryHeader.text(bytes, name));
-            table = new KnownTable(id, filter.keeps(id));
+        if (table == null || table.countsRows != countsRows || !table.isNamed(bytes, database, name)) {
+            TableId id = TableId.of(Spans.text(bytes, database), Spans.text(bytes, name));
+            table = new KnownTable(id, filter.keeps(id), countsRows);
             tables.put(hash, table);
             budget.charge(table.weight());
         }
         return table;
     }
 
-    KnownColumn column(WireColumn wire) {
+    KnownColumn column(WireColumn wire, KnownTable table) {
         String name = wire.name();
-        String key = wire.index() + (wire.isKey() ? "K" : "-") + name.length() + ":" + name + wire.mysqlType();
+        String key = wire.index() + (wire.isKey() ? "K" : "-") + (table.countsRows ? "C" : "-") + name.length() + ":"
+                + name + wire.mysqlType();
         KnownColumn column = columns.get(key);
         if (column == null) {
-            column = new KnownColumn(columnsById.size(), wire, options);
+            column = new KnownColumn(columnsById.size(), wire, table, options);
             columns.put(key, column);
             columnsById.add(column);
             budget.charge(256 + 4L * key.length() + column.type.weight());

@@ -3,12 +3,14 @@ package io.changewire.canal;
 import io.changewire.Limits;
 import java.util.Arrays;
 
-/** The columns of the row image being read, in the order of the wire: which each is, and its cell. */
+/** The columns of the row image being read, in the order of the wire: which each is, and its span of the message. */
 final class ColumnList {
     private final int maxColumns;
-    private int[] ids = {};
-    private long[] cells = {};
-    private int size;
+
+    // The matcher fills these directly.
+    int[] ids = {};
+    long[] cells = {};
+    int size;
 
     ColumnList(int maxColumns) {
         this.maxColumns = maxColumns;

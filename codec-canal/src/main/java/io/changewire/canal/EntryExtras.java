@@ -25,11 +25,14 @@ final class EntryExtras {
 
     // On every row entry, and it tells nothing that the rows do not.
     private static final ByteRun ROWS_COUNT_KEY = ByteRun.of(ROWS_COUNT);
+    private static final ByteRun XA_XID_KEY = ByteRun.of(XA_XID);
     private static final int USUAL_SPANS = 16;
 
     private final CellBuffer texts = new CellBuffer();
     private long[] spans = new long[USUAL_SPANS];
     private int count;
+    private boolean hasRowsCount;
+    private boolean isXa;
     private boolean hasThreadId;
     private long threadId;
 
@@ -40,21 +43,31 @@ final class EntryExtras {
             spans = spans.length > USUAL_SPANS ? new long[USUAL_SPANS] : spans;
         }
         hasThreadId = false;
+        hasRowsCount = false;
+        isXa = false;
     }
 
     boolean isEmpty() {
         return count == 0 && !hasThreadId;
     }
 
-    boolean hasPairs() {
-        return count > 0;
+    boolean isXa() {
+        return isXa;
+    }
+
+    boolean hasRowsCount() {
+        return hasRowsCount;
+    }
+
+    void noteRowsCount() {
+        hasRowsCount = true;
     }
 
     /** Reads a field that is a {@code Pair}. */
     void readPair(byte[] bytes, ProtoReader in) {
         int end = in.enter();
-        long key = EntryHeader.EMPTY;
-        long value = EntryHeader.EMPTY;
+        long key = Spans.EMPTY;
+        long value = Spans.EMPTY;
         while (in.isBefore(end)) {
             int tag = in.tag();
             switch (tag) {
@@ -64,7 +77,10 @@ final class EntryExtras {
             }
         }
         in.leave(end);
-        if (!ROWS_COUNT_KEY.fills(bytes, Cells.offset(key), ProtoReader.end(key))) {
+        if (ROWS_COUNT_KEY.fills(bytes, Cells.offset(key), Cells.end(key))) {
+            noteRowsCount();
+        } else {
+            isXa |= XA_XID_KEY.fills(bytes, Cells.offset(key), Cells.end(key));
             add(bytes, key);
             add(bytes, value);
         }

@@ -1,10 +1,8 @@
 package io.changewire.canal;
 
-import static java.util.Objects.requireNonNull;
-
-import com.alibaba.otter.canal.protocol.CanalEntry;
 import com.alibaba.otter.canal.protocol.CanalEntry.EntryType;
 import io.changewire.ChangeEvent;
+import io.changewire.DecodeException;
 import io.changewire.Heartbeat;
 import io.changewire.Operation;
 import io.changewire.Options;
@@ -13,175 +11,149 @@ import io.changewire.TransactionMark;
 import io.changewire.WireMessage;
 import io.changewire.spi.Cells;
 import io.changewire.spi.mysql.CanalEventType;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
-/** Turns an {@code Entry} into its events. Absent fields have the defaults of Canal's proto2 classes. */
+/** Turns an {@code Entry} into its events. */
 final class EntryReader {
-    private static final long NO_STORE_VALUE = Cells.ABSENT;
-    private static final int USUAL_ROWS = 256;
-
     private final Catalog catalog;
     private final RowReader rows;
-    private final EntryHeader header = new EntryHeader();
+    private final boolean usesShapes;
+    private final WireEntry entry = new WireEntry();
+    private final RepeatedText files = new RepeatedText();
 
-    private long[] rowSpans = new long[USUAL_ROWS];
     // Under partitionHash Canal splits a log event into entries of one row, so rows are counted across entries.
-    private Source sourceOfLastRows = Source.UNKNOWN;
+    private long fileOfLastRows;
+    private long offsetOfLastRows;
     private int nextRowIndex;
 
     EntryReader(Catalog catalog, Options options) {
         this.catalog = catalog;
         rows = new RowReader(catalog, options);
+        usesShapes = options.get(Options.SHAPES);
     }
 
-    void startMessage() {
+    void endMessage() {
         nextRowIndex = 0;
-        if (rowSpans.length > USUAL_ROWS) {
-            rowSpans = new long[USUAL_ROWS];
-        }
+        fileOfLastRows = Spans.NONE;
+        entry.trim();
     }
 
-    /** Reads an entry that is the whole message. Nothing states its length, so a missing last field means a cut. */
-    void readBare(WireMessage message, ProtoReader in, List<ChangeEvent> events) {
-        read(message, in, message.end(), events, NO_STORE_VALUE);
-    }
-
-    /** Reads an entry of a packet, up to {@code end}. */
-    void read(WireMessage message, ProtoReader in, int end, List<ChangeEvent> events) {
-        read(message, in, end, events, Cells.span(end, 0));
-    }
-
-    private void read(WireMessage message, ProtoReader in, int end, List<ChangeEvent> events, long defaultMark) {
-        long type = EntryType.ROWDATA_VALUE;
-        long store = NO_STORE_VALUE;
-        header.reset();
-        while (in.isBefore(end)) {
-            int tag = in.tag();
-            switch (tag) {
-                case Tags.ENTRY_HEADER -> header.read(message.array(), in);
-                case Tags.ENTRY_TYPE -> type = in.number();
-                case Tags.ENTRY_STORE_VALUE -> store = in.span();
-                default -> in.skip(tag);
-            }
-        }
-        in.leave(end);
-        long markStore = store == NO_STORE_VALUE ? defaultMark : store;
-        switch ((int) type) {
-            case EntryType.ROWDATA_VALUE -> readRowChange(message, open(message, in, store), events);
-            case EntryType.TRANSACTIONBEGIN_VALUE ->
-                events.add(readMark(message.array(), open(message, in, markStore), TransactionMark.Type.BEGIN));
-            case EntryType.TRANSACTIONEND_VALUE ->
-                events.add(readMark(message.array(), open(message, in, markStore), TransactionMark.Type.COMMIT));
-            case EntryType.GTIDLOG_VALUE -> events.add(readGtid(message.array(), open(message, in, markStore)));
-            case EntryType.HEARTBEAT_VALUE -> events.add(new Heartbeat(header.toSource(message.array())));
-            default -> throw in.failure("an entry has an unknown entryType").advise("it is " + type);
-        }
-    }
-
-    private static ProtoReader open(WireMessage message, ProtoReader entry, long store) {
-        if (store == NO_STORE_VALUE) {
-            throw entry.failure("an entry is truncated or damaged: it has no storeValue");
-        }
-        ProtoReader in = new ProtoReader();
-        in.open(message, store);
-        return in;
-    }
-
-    private TransactionMark readMark(byte[] bytes, ProtoReader in, TransactionMark.Type type) {
-        long id = EntryHeader.EMPTY;
-        boolean hasProps = false;
-        while (in.hasMore()) {
-            int tag = in.tag();
-            if (tag == Tags.TRANSACTION_ID) {
-                id = in.span();
-            } else if (tag == Tags.TRANSACTION_PROP) {
-                hasProps = true;
-                header.extras.readPair(bytes, in);
-            } else if (tag == Tags.TRANSACTION_THREAD_ID && type == TransactionMark.Type.BEGIN) {
-                header.extras.putThreadId(in.number());
-            } else {
-                in.skip(tag);
-            }
-        }
-        Source source = header.toSource(bytes);
-        if (hasProps && source.extras().containsKey(EntryExtras.XA_XID)) {
-            boolean prepared = EntryExtras.XA_END.equals(source.extras().get(EntryExtras.XA_TYPE));
-            String xid = requireNonNull(source.extras().get(EntryExtras.XA_XID));
-            return new TransactionMark(prepared ? TransactionMark.Type.PREPARE : type, xid, source);
-        }
-        return new TransactionMark(type, EntryHeader.text(bytes, id), source);
-    }
-
-    /** The store value is a {@code Pair} of the word "gtid" and the GTID. */
-    private Heartbeat readGtid(byte[] bytes, ProtoReader in) {
-        while (in.hasMore()) {
-            int tag = in.tag();
-            if (tag == Tags.PAIR_VALUE) {
-                header.offerGtid(in.span());
-            } else {
-                in.skip(tag);
-            }
-        }
-        return new Heartbeat(header.toSource(bytes));
-    }
-
-    private void readRowChange(WireMessage message, ProtoReader in, List<ChangeEvent> events) {
+    /**
+     * Reads the entry from {@code start} to {@code end}. The library's reader must not be past the start, and may be
+     * left anywhere up to the end.
+     */
+    void read(WireMessage message, ProtoReader in, int start, int end, List<ChangeEvent> events) {
         byte[] bytes = message.array();
-        KnownTable table = catalog.table(bytes, header.database, header.table);
-        int typeNumber = CanalEntry.EventType.UPDATE_VALUE;
-        boolean isDdl = false;
-        long sql = EntryHeader.EMPTY;
-        int rowCount = 0;
-        while (in.hasMore()) {
-            int tag = in.tag();
-            switch (tag) {
-                case Tags.CHANGE_ROW -> {
-                    if (!table.kept) {
-                        return;
-                    }
-                    addRowSpan(rowCount++, in.span());
-                }
-                case Tags.CHANGE_EVENT_TYPE -> typeNumber = (int) in.number();
-                case Tags.CHANGE_IS_DDL -> isDdl = in.flag();
-                case Tags.CHANGE_SQL -> sql = in.span();
-                case Tags.CHANGE_PROP -> header.extras.readPair(bytes, in);
-                case Tags.CHANGE_DDL_DATABASE -> header.extras.put(EntryExtras.DDL_DATABASE, bytes, in.span());
-                default -> in.skip(tag);
-            }
+        if (!usesShapes || !EntryShape.matchEntry(bytes, start, end, entry, in)) {
+            in.skipTo(start);
+            entry.readEntry(bytes, in, end);
         }
-        CanalEventType type = CanalEventType.withNumber(typeNumber);
+        try {
+            if (entry.store == Spans.NONE) {
+                // Nothing states the length of a bare entry, so there any missing last field means a cut.
+                boolean bare = start == message.offset();
+                if (entry.type == EntryType.ROWDATA_VALUE || (bare && entry.type != EntryType.HEARTBEAT_VALUE)) {
+                    throw new DecodeException("an entry is truncated or damaged: it has no storeValue");
+                }
+                entry.store = Cells.span(end, 0);
+            }
+            switch (entry.type) {
+                case EntryType.ROWDATA_VALUE -> readRowChange(message, events);
+                case EntryType.TRANSACTIONBEGIN_VALUE, EntryType.TRANSACTIONEND_VALUE -> events.add(readMark(message));
+                case EntryType.GTIDLOG_VALUE -> {
+                    entry.readGtid(message);
+                    events.add(new Heartbeat(source(bytes)));
+                }
+                case EntryType.HEARTBEAT_VALUE -> events.add(new Heartbeat(source(bytes)));
+                default -> throw new DecodeException("an entry has an unknown entryType").advise("it is " + entry.type);
+            }
+        } catch (DecodeException e) {
+            throw e.at(start - message.offset());
+        }
+    }
+
+    private TransactionMark readMark(WireMessage message) {
+        byte[] bytes = message.array();
+        boolean usual = usesShapes && EntryShape.matchTransaction(bytes, entry);
+        if (!usual) {
+            entry.readTransaction(message);
+        }
+        TransactionMark.Type type = entry.type == EntryType.TRANSACTIONBEGIN_VALUE
+                ? TransactionMark.Type.BEGIN
+                : TransactionMark.Type.COMMIT;
+        boolean isXa = entry.extras.isXa();
+        Source source = source(bytes);
+        if (isXa) {
+            Map<String, String> props = source.extras();
+            boolean prepared = EntryExtras.XA_END.equals(props.get(EntryExtras.XA_TYPE));
+            return new TransactionMark(
+                    prepared ? TransactionMark.Type.PREPARE : type, props.getOrDefault(EntryExtras.XA_XID, ""), source);
+        }
+        return new TransactionMark(type, Spans.text(bytes, entry.transactionId), source);
+    }
+
+    private void readRowChange(WireMessage message, List<ChangeEvent> events) {
+        byte[] bytes = message.array();
+        KnownTable table = catalog.table(bytes, entry.database, entry.table, entry.extras.hasRowsCount());
+        // One row is enough to tell an unwanted table's rows from a statement, which may concern a wanted table.
+        int maxRows = table.kept ? Integer.MAX_VALUE : 1;
+        if (!usesShapes || !EntryShape.matchRowChange(bytes, entry, maxRows)) {
+            entry.readRowChange(message, maxRows);
+        }
+        if (entry.rowCount == 0) {
+            events.add(eventType(table)
+                    .eventWithoutRows(entry.isDdl, table.id, Spans.text(bytes, entry.sql), source(bytes)));
+        } else if (table.kept) {
+            readRows(message, table, events);
+        }
+    }
+
+    private CanalEventType eventType(KnownTable table) {
+        CanalEventType type = CanalEventType.withNumber(entry.eventType);
         if (type == null) {
-            throw in.failure("an entry has an unknown eventType")
-                    .advise("it is " + typeNumber)
+            throw new DecodeException("an entry has an unknown eventType")
+                    .advise("it is " + entry.eventType)
                     .in(table.id);
         }
-        Operation operation = type.operation();
-        if (rowCount == 0) {
-            events.add(type.eventWithoutRows(isDdl, table.id, EntryHeader.text(bytes, sql), header.toSource(bytes)));
-        } else if (operation == null) {
-            throw in.failure("an entry of type " + type + " has rows").in(table.id);
-        } else {
-            readRows(message, table, operation, rowCount, events);
-        }
+        return type;
     }
 
-    private void addRowSpan(int index, long span) {
-        if (index == rowSpans.length) {
-            rowSpans = Arrays.copyOf(rowSpans, 2 * index);
+    private void readRows(WireMessage message, KnownTable table, List<ChangeEvent> events) {
+        byte[] bytes = message.array();
+        Operation operation = eventType(table).operation();
+        if (operation == null) {
+            throw new DecodeException("an entry of type " + eventType(table) + " has rows").in(table.id);
         }
-        rowSpans[index] = span;
-    }
-
-    private void readRows(
-            WireMessage message, KnownTable table, Operation operation, int count, List<ChangeEvent> events) {
-        Source source = header.toSource(message.array());
-        if (nextRowIndex > 0 && !source.position().equals(sourceOfLastRows.position())) {
+        if (entry.offset != offsetOfLastRows || !Cells.isSameSpan(bytes, entry.file, bytes, fileOfLastRows)) {
             nextRowIndex = 0;
         }
-        sourceOfLastRows = source;
-        for (int row = 0; row < count; row++) {
-            events.add(rows.read(message, rowSpans[row], table, operation, source, nextRowIndex++));
+        fileOfLastRows = entry.file;
+        offsetOfLastRows = entry.offset;
+        Source source = source(bytes);
+        for (int row = 0; row < entry.rowCount; row++) {
+            events.add(rows.read(message, entry.rows[row], table, operation, source, nextRowIndex++));
         }
+    }
+
+    private Source source(byte[] bytes) {
+        Source.Builder source = Source.builder();
+        if (entry.time != 0) {
+            source.timeMillis(entry.time);
+        }
+        // MySQL's offsets have 32 bits, so in a log past 4 GB Canal can compute a negative one.
+        if (Cells.length(entry.file) > 0 && entry.offset >= 0) {
+            source.position(files.of(bytes, entry.file), entry.offset);
+        }
+        if (entry.serverId != WireEntry.UNSET) {
+            source.serverId(entry.serverId);
+        }
+        if (Cells.length(entry.gtid) > 0) {
+            source.gtid(Spans.text(bytes, entry.gtid));
+        }
+        if (!entry.extras.isEmpty()) {
+            source.lazyExtras(entry.extras.take());
+        }
+        return source.build();
     }
 }

@@ -14,9 +14,10 @@ final class KnownColumn {
     final boolean isKey;
     final CellReader reader;
 
-    KnownColumn(int id, WireColumn wire, Options options) {
+    KnownColumn(int id, WireColumn wire, KnownTable table, Options options) {
         this.id = id;
-        type = MySqlType.parse(wire.mysqlType());
+        // Canal 1.0.24 takes its types from DESCRIBE.
+        type = table.countsRows ? MySqlType.parse(wire.mysqlType()) : MySqlType.parseDescribed(wire.mysqlType());
         column = new Column(
                 wire.name(), type.columnType(options.find(Options.TIME_ZONE).orElse(null)), wire.index());
         isKey = wire.isKey();

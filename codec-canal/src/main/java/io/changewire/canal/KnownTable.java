@@ -15,6 +15,8 @@ final class KnownTable {
 
     final TableId id;
     final boolean kept;
+    /** Whether its entries have the prop {@code rowsCount}. Those of Canal 1.0.24 do not. */
+    final boolean countsRows;
     /** The layouts seen, by the ids of their columns. */
     final Map<IntBuffer, RowLayout> layouts = new HashMap<>(2);
 
@@ -28,7 +30,8 @@ final class KnownTable {
     private final ByteRun database;
     private final ByteRun name;
 
-    KnownTable(TableId id, boolean kept) {
+    KnownTable(TableId id, boolean kept, boolean countsRows) {
+        this.countsRows = countsRows;
         this.id = id;
         this.kept = kept;
         database = ByteRun.of(id.database());
@@ -36,8 +39,8 @@ final class KnownTable {
     }
 
     boolean isNamed(byte[] bytes, long databaseSpan, long nameSpan) {
-        return name.fills(bytes, Cells.offset(nameSpan), ProtoReader.end(nameSpan))
-                && database.fills(bytes, Cells.offset(databaseSpan), ProtoReader.end(databaseSpan));
+        return name.fills(bytes, Cells.offset(nameSpan), Cells.end(nameSpan))
+                && database.fills(bytes, Cells.offset(databaseSpan), Cells.end(databaseSpan));
     }
 
     /** Puts the shape first among its column's, and returns by how many slots the table grew. */

@@ -12,64 +12,61 @@ import java.util.List;
 
 /** Opens a message: a {@code Packet} holding {@code Messages} holding entries, or one bare {@code Entry}. */
 final class PacketDecoder implements MessageDecoder {
-    private static final long NO_BODY = Cells.ABSENT;
-
     private final Catalog catalog;
     private final EntryReader entries;
+    private final boolean usesShapes;
 
     PacketDecoder(Options options) {
         catalog = new Catalog(options);
         entries = new EntryReader(catalog, options);
+        usesShapes = options.get(Options.SHAPES);
     }
 
     @Override
-    public List<ChangeEvent> decode(WireMessage given) {
-        // A span cannot point beyond the first gigabyte of an array.
-        WireMessage message = given.end() > Cells.MAX_BYTES ? WireMessage.of(given.toByteArray()) : given;
-        ProtoReader in = new ProtoReader();
+    public List<ChangeEvent> decode(WireMessage message) {
         try {
-            return read(message, in);
+            return message.array()[message.offset()] == Tags.ENTRY_HEADER ? readBareEntry(message) : read(message);
         } catch (DecodeException e) {
-            throw e.at(in.position() - message.offset());
+            if (message.array()[message.offset()] == '{') {
+                e.advise("Canal sends JSON, which format canal-json reads, unless canal.mq.flatMessage is false");
+            }
+            throw e;
         } finally {
+            entries.endMessage();
             catalog.trim();
         }
     }
 
     /** The first field of a kind that only one of the two has tells a packet from an entry. */
-    private List<ChangeEvent> read(WireMessage message, ProtoReader in) {
+    private List<ChangeEvent> read(WireMessage message) {
         long type = 0;
         long compression = 0;
         boolean hasVersion = false;
-        long body = NO_BODY;
-        in.open(message, message.offset(), message.end());
+        boolean hasUnknownFields = false;
+        long body = Spans.NONE;
+        ProtoReader in = new ProtoReader(message);
         while (in.hasMore()) {
             int tag = in.tag();
+            if (type == 0 && (tag == Tags.ENTRY_HEADER || tag == Tags.ENTRY_STORE_VALUE)) {
+                return readBareEntry(message);
+            }
             switch (tag) {
-                case Tags.ENTRY_HEADER, Tags.ENTRY_STORE_VALUE -> {
-                    if (type == 0) {
-                        return readBareEntry(message, in);
-                    }
-                    in.skip(tag);
-                }
                 case Tags.PACKET_TYPE -> type = in.number();
                 case Tags.PACKET_COMPRESSION -> compression = in.number();
                 case Tags.PACKET_BODY -> body = in.span();
                 default -> {
                     hasVersion |= tag == Tags.PACKET_VERSION;
+                    hasUnknownFields |= tag != Tags.PACKET_VERSION && tag != Tags.PACKET_MAGIC;
                     in.skip(tag);
                 }
             }
         }
         checkPacket(in, type, compression);
-        if (body != NO_BODY) {
-            return readMessages(message, in, body);
-        }
-        // Only the branch that writes a version can send a packet without entries.
-        if (!hasVersion) {
+        // Only the branch that writes a version can send a packet without a body.
+        if (body == Spans.NONE && !hasVersion) {
             throw in.failure("the packet is truncated: it has no body");
         }
-        return List.of();
+        return readMessages(message, body == Spans.NONE ? Cells.span(message.end(), 0) : body, hasUnknownFields);
     }
 
     private static void checkPacket(ProtoReader in, long type, long compression) {
@@ -87,33 +84,41 @@ final class PacketDecoder implements MessageDecoder {
         }
     }
 
-    private List<ChangeEvent> readBareEntry(WireMessage message, ProtoReader in) {
-        List<ChangeEvent> events = new ArrayList<>();
-        in.open(message, message.offset(), message.end());
-        entries.startMessage();
-        entries.readBare(message, in, events);
+    private List<ChangeEvent> readBareEntry(WireMessage message) {
+        List<ChangeEvent> events = new ArrayList<>(1);
+        entries.read(message, new ProtoReader(message), message.offset(), message.end(), events);
         return events;
     }
 
-    private List<ChangeEvent> readMessages(WireMessage message, ProtoReader in, long body) {
+    private List<ChangeEvent> readMessages(WireMessage message, long body, boolean packetHasUnknownFields) {
         // An entry takes a few hundred bytes.
         List<ChangeEvent> events = new ArrayList<>(Math.min(Cells.length(body) / 400, 256) + 2);
-        in.open(message, body);
-        entries.startMessage();
+        ProtoReader in = new ProtoReader(message, body);
         boolean hasEntries = false;
-        boolean hasStrayFields = false;
-        while (in.hasMore()) {
-            int tag = in.tag();
-            if (tag == Tags.MESSAGES_ENTRY) {
-                hasEntries = true;
-                entries.read(message, in, in.enter(), events);
-            } else {
-                hasStrayFields |= tag != Tags.MESSAGES_BATCH_ID;
-                in.skip(tag);
+        boolean hasUnknownFields = packetHasUnknownFields;
+        int at = Cells.offset(body);
+        int end = Cells.end(body);
+        while (at < end) {
+            long entry = usesShapes ? EntryShape.field(message.array(), at, end, Tags.MESSAGES_ENTRY) : Spans.NONE;
+            if (entry == Spans.NONE) {
+                in.skipTo(at);
+                int tag = in.tag();
+                if (tag != Tags.MESSAGES_ENTRY) {
+                    hasUnknownFields |= tag != Tags.MESSAGES_BATCH_ID;
+                    in.skip(tag);
+                    at = in.position();
+                    continue;
+                }
+                int entryEnd = in.enter();
+                entry = Cells.span(in.position(), entryEnd - in.position());
             }
+            hasEntries = true;
+            at = Cells.end(entry);
+            entries.read(message, in, Cells.offset(entry), at, events);
         }
-        if (hasStrayFields && !hasEntries) {
-            throw in.failure("the packet is damaged: its body has unknown fields and no entries");
+        // One flipped bit can turn the entries into unknown fields.
+        if (hasUnknownFields && !hasEntries) {
+            throw in.failure("the packet is damaged: it has unknown fields and no entries");
         }
         return events;
     }

@@ -13,26 +13,24 @@ import java.io.IOException;
  * as {@link DecodeException}s. A field's bytes come back as a span of that array (see {@link Cells}), never a copy.
  */
 final class ProtoReader {
-    private static final byte[] NOTHING = {};
+    private final CodedInputStream in;
+    private final int messageStart;
+    private final int start;
+    private final int end;
 
-    private CodedInputStream in = CodedInputStream.newInstance(NOTHING);
-    private int messageStart;
-    private int start;
-    private int end;
-
-    void open(WireMessage message, int from, int to) {
+    ProtoReader(WireMessage message, int from, int to) {
         in = CodedInputStream.newInstance(message.array(), from, to - from);
         messageStart = message.offset();
         start = from;
         end = to;
     }
 
-    void open(WireMessage message, long span) {
-        open(message, Cells.offset(span), end(span));
+    ProtoReader(WireMessage message) {
+        this(message, message.offset(), message.end());
     }
 
-    static int end(long span) {
-        return Cells.offset(span) + Cells.length(span);
+    ProtoReader(WireMessage message, long span) {
+        this(message, Cells.offset(span), Cells.end(span));
     }
 
     int position() {

@@ -8,8 +8,7 @@ final class Recognizer {
     private Recognizer() {}
 
     static boolean isCanal(WireMessage message) {
-        ProtoReader in = new ProtoReader();
-        in.open(message, message.offset(), message.end());
+        ProtoReader in = new ProtoReader(message);
         int tag = in.tag();
         if (tag == Tags.ENTRY_HEADER) {
             return isHeader(in, in.enter());

@@ -8,14 +8,13 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.Source;
 import io.changewire.WireMessage;
-import io.changewire.spi.CellBuffer;
 import io.changewire.spi.Cells;
 
 /** Turns a {@code RowData} into a {@link RowChange}. Shapes read the columns that they know, and the library the rest. */
 final class RowReader {
     private final Catalog catalog;
     private final boolean learnsShapes;
-    private final CellBuffer values = new CellBuffer();
+
     private final ColumnList before;
     private final ColumnList after;
 
@@ -27,12 +26,12 @@ final class RowReader {
     }
 
     RowChange read(WireMessage message, long span, KnownTable table, Operation operation, Source source, int rowIndex) {
-        values.clear();
+
         before.clear();
         after.clear();
         try {
-            readColumns(message, Cells.offset(span), ProtoReader.end(span), table);
-            return toChange(table, operation, source, rowIndex);
+            readColumns(message, Cells.offset(span), Cells.end(span), table);
+            return toChange(message.array(), table, operation, source, rowIndex);
         } catch (DecodeException e) {
             throw e.in(table.id).at(Cells.offset(span) - message.offset());
         }
@@ -44,8 +43,7 @@ final class RowReader {
         while (at < end) {
             int tag = bytes[at];
             int next = tag == Tags.ROW_BEFORE || tag == Tags.ROW_AFTER
-                    ? ColumnShape.matchAll(
-                            table.shapes, bytes, at, end, tag == Tags.ROW_BEFORE ? before : after, values)
+                    ? ColumnShape.matchAll(table.shapes, bytes, at, end, tag == Tags.ROW_BEFORE ? before : after)
                     : at;
             at = next > at ? next : readField(message, at, end, table);
         }
@@ -53,13 +51,12 @@ final class RowReader {
 
     /** Lets the library read one field of the row, and returns where it ends. */
     private int readField(WireMessage message, int at, int end, KnownTable table) {
-        ProtoReader in = new ProtoReader();
-        in.open(message, at, end);
+        ProtoReader in = new ProtoReader(message, at, end);
         int tag = in.tag();
         if (tag == Tags.ROW_BEFORE || tag == Tags.ROW_AFTER) {
             WireColumn wire = new WireColumn(message.array(), in);
-            KnownColumn column = catalog.column(wire);
-            (tag == Tags.ROW_BEFORE ? before : after).add(column.id, wire.copyValue(values, column));
+            KnownColumn column = catalog.column(wire, table);
+            (tag == Tags.ROW_BEFORE ? before : after).add(column.id, wire.cell(column));
             if (learnsShapes) {
                 catalog.learn(table, column, wire);
             }
@@ -69,7 +66,7 @@ final class RowReader {
         return in.position();
     }
 
-    private RowChange toChange(KnownTable table, Operation operation, Source source, int rowIndex) {
+    private RowChange toChange(byte[] message, KnownTable table, Operation operation, Source source, int rowIndex) {
         if (operation != Operation.UPDATE) {
             boolean isInsert = operation == Operation.INSERT;
             ColumnList unused = isInsert ? before : after;
@@ -80,9 +77,13 @@ final class RowReader {
             unused.clear();
         }
         RowLayout layout = catalog.layout(table, before, after);
-        byte[] bytes = values.take();
-        RowImage old = operation == Operation.DELETE || !before.isEmpty() ? layout.before(bytes, before) : null;
-        RowImage current = operation == Operation.DELETE ? null : layout.after(bytes, after);
+        // The row keeps its values alone, and not its message.
+        byte[] values = Cells.allocate(
+                Cells.totalLength(before.cells, before.size) + Cells.totalLength(after.cells, after.size));
+        int used = Cells.pack(message, before.cells, before.size, values, 0);
+        Cells.pack(message, after.cells, after.size, values, used);
+        RowImage old = operation == Operation.DELETE || !before.isEmpty() ? layout.before(values, before) : null;
+        RowImage current = operation == Operation.DELETE ? null : layout.after(values, after);
         return RowChange.builder(operation, old, current)
                 .source(source)
                 .rowIndex(rowIndex)

@@ -1,7 +1,5 @@
 package io.changewire.canal;
 
-import io.changewire.spi.ByteRun;
-import io.changewire.spi.CellBuffer;
 import io.changewire.spi.Cells;
 import io.changewire.spi.mysql.CanalReaders;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +14,11 @@ final class WireColumn {
 
     private int index;
     private int sqlType;
-    private long name = EntryHeader.EMPTY;
-    private long mysqlType = EntryHeader.EMPTY;
+    private long name = Spans.EMPTY;
+    private long mysqlType = Spans.EMPTY;
     private boolean isKey;
     private boolean isNull;
-    private long value = EntryHeader.EMPTY;
+    private long value = Spans.EMPTY;
 
     // The fields that differ from row to row lie between these two.
     private int varyingStart = NOWHERE;
@@ -63,18 +61,15 @@ final class WireColumn {
 
     /** The name; without table metadata Canal sends none, and then it is {@code @1} and so on, as in mysqlbinlog. */
     String name() {
-        return Cells.length(name) == 0 ? "@" + (index + 1L) : EntryHeader.text(bytes, name);
+        return Cells.length(name) == 0 ? "@" + (index + 1L) : Spans.text(bytes, name);
     }
 
     String mysqlType() {
-        return EntryHeader.text(bytes, mysqlType);
+        return Spans.text(bytes, mysqlType);
     }
 
-    /** Copies the value into the row's buffer, and returns its cell. */
-    long copyValue(CellBuffer values, KnownColumn column) {
-        return isNull
-                ? Cells.NULL
-                : Cells.tagged(values.add(bytes, Cells.offset(value), Cells.length(value)), cellTag(column));
+    long cell(KnownColumn column) {
+        return isNull ? Cells.NULL : Cells.tagged(value, cellTag(column));
     }
 
     /** The shape of this column's bytes, or null if its fields are in an order that shapes cannot match. */
@@ -83,8 +78,7 @@ final class WireColumn {
         if (varyingStart == NOWHERE || !varyingAreAdjacent) {
             return null;
         }
-        return new ColumnShape(
-                ByteRun.of(bytes, start, varyingStart), ByteRun.of(bytes, varyingEnd, end), column.id, cellTag(column));
+        return new ColumnShape(bytes, start, varyingStart, varyingEnd, end, column.id, cellTag(column));
     }
 
     private int cellTag(KnownColumn column) {

@@ -5,6 +5,8 @@ import io.changewire.ColumnType.Kind;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MySqlType {
     static final int UNSET = -1;
+
+    private static final Pattern ESCAPE = Pattern.compile("\\\\[\\\\nr0]");
 
     private final String declared;
     private final Family family;
@@ -35,6 +39,26 @@ public final class MySqlType {
     /** The type that the text declares. Empty text gives {@link Family#UNDECLARED}. */
     public static MySqlType parse(String declared) {
         return MySqlTypeParser.parse(declared);
+    }
+
+    /**
+     * As {@link #parse}, for text that may come from {@code DESCRIBE}, which escapes backslashes and line ends in labels.
+     * It is taken so only if the server could have printed it: in lower case, with every backslash in an escape.
+     */
+    public static MySqlType parseDescribed(String declared) {
+        MySqlType type = parse(declared);
+        boolean fromServer = (declared.startsWith("enum(") || declared.startsWith("set("))
+                && ESCAPE.matcher(declared).replaceAll("").indexOf('\\') < 0;
+        if (!fromServer) {
+            return type;
+        }
+        List<String> labels = type.labels.stream().map(MySqlType::unescape).toList();
+        return new MySqlType(declared, type.family, false, UNSET, UNSET, labels);
+    }
+
+    private static String unescape(String label) {
+        return ESCAPE.matcher(label)
+                .replaceAll(escape -> Matcher.quoteReplacement(escape.group().translateEscapes()));
     }
 
     /** This type as a producer that strips parameters means it: a bare BIT can then be of any width. */

@@ -1,0 +1,107 @@
+package io.changewire;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.changewire.ColumnType.Kind;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RowChangeTest {
+    private static final RowSchema SCHEMA = RowSchema.builder(TableId.of("db", "t"))
+            .column("shop", Kind.INT)
+            .column("id", Kind.INT)
+            .column("note", Kind.TEXT)
+            .key("shop", "id")
+            .build();
+
+    private static RowImage row(Map<String, Object> values) {
+        RowImage.Builder row = RowImage.builder(SCHEMA);
+        values.forEach(row::set);
+        return row.build();
+    }
+
+    private static RowImage row(int shop, int id, String note) {
+        return row(Map.of("shop", shop, "id", id, "note", note));
+    }
+
+    @Test
+    void unknownCountsAsChanged() {
+        assertThat(RowChange.update(row(1, 2, "a"), row(1, 2, "b")).build().changedColumns())
+                .containsExactly("note");
+        assertThat(RowChange.update(null, row(1, 2, "b")).build().changedColumns())
+                .containsExactly("shop", "id", "note");
+        assertThat(RowChange.update(row(Map.of("shop", 1, "id", 2)), row(1, 2, "b"))
+                        .build()
+                        .changedColumns())
+                .containsExactly("note");
+        assertThat(RowChange.update(row(1, 2, "a"), row(1, 2, "a")).build().isChanged("unlogged"))
+                .isTrue();
+    }
+
+    @Test
+    void keysAreEqualWhateverTheOrderAndTheWidthOfTheirColumns() {
+        Map<String, Object> reordered = new LinkedHashMap<>();
+        reordered.put("id", new BigDecimal("20"));
+        reordered.put("shop", 1L);
+
+        assertThat(RowChange.delete(row(1, 20, "a")).build().key())
+                .isEqualTo(RowKey.of(reordered))
+                .isNotEqualTo(RowKey.of(Map.of("shop", 20, "id", 1)));
+    }
+
+    @Test
+    void aKeysHashIsThatOfAStringAndSoTheSameInEveryJvm() {
+        assertThat(RowKey.of(Map.of("id", 7, "bin", new byte[] {-1}))).hasSameHashCodeAs("3:bin2:FF2:id1:7");
+    }
+
+    @Test
+    void aKeyChangeSplitsIntoADeleteAndAnInsert() {
+        Source source = Source.builder().position("log.1", 4).build();
+
+        assertThat(RowChange.update(row(1, 2, "a"), row(1, 3, "a"))
+                        .source(source)
+                        .rowIndex(5)
+                        .build()
+                        .splitKeyChange())
+                .containsExactly(
+                        RowChange.delete(row(1, 2, "a"))
+                                .source(source)
+                                .rowIndex(5)
+                                .build(),
+                        RowChange.insert(row(1, 3, "a"))
+                                .source(source)
+                                .rowIndex(5)
+                                .build());
+    }
+
+    @Test
+    void aMinimalKeyChangeKeepsThePartOfTheKeyThatDidNotChange() {
+        RowChange change = RowChange.update(row(Map.of("shop", 1, "id", 2)), row(Map.of("id", 3)))
+                .build();
+
+        assertThat(change.splitKeyChange())
+                .extracting(RowChange::key)
+                .containsExactly(RowKey.of(Map.of("shop", 1, "id", 2)), RowKey.of(Map.of("shop", 1, "id", 3)));
+    }
+
+    @Test
+    void imagesMustSuitTheOperation() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> RowChange.builder(Operation.INSERT, row(1, 2, "a"), row(1, 2, "a")));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> RowChange.builder(Operation.UPDATE, row(1, 2, "a"), null));
+    }
+
+    @Test
+    void positionsSortInLogOrder() {
+        assertThat(List.of(
+                        new BinlogPosition("bin.999999", 9),
+                        new BinlogPosition("bin.999999", 10),
+                        new BinlogPosition("bin.1000000", 4)))
+                .isSorted();
+    }
+}

@@ -1,0 +1,5 @@
+/** The README's example. */
+@NullMarked
+package io.changewire.examples;
+
+import org.jspecify.annotations.NullMarked;

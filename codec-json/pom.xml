@@ -45,6 +45,35 @@
           <artifactId>codec-canal</artifactId>
           <scope>test</scope>
         </dependency>
+        <!-- The readers that the encoders' output must suit. -->
+        <dependency>
+          <groupId>com.alibaba.otter</groupId>
+          <artifactId>canal.protocol</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.alibaba.fastjson2</groupId>
+          <artifactId>fastjson2</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-json</artifactId>
+          <version>1.20.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-table-common</artifactId>
+          <version>1.20.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-core</artifactId>
+          <version>1.20.3</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

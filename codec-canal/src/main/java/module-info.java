@@ -9,4 +9,6 @@ module io.changewire.canal {
 
     provides io.changewire.spi.DecoderProvider with
             io.changewire.canal.CanalProtobufProvider;
+    provides io.changewire.spi.EncoderProvider with
+            io.changewire.canal.CanalProtobufProvider;
 }

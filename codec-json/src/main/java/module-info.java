@@ -3,6 +3,9 @@ module io.changewire.json {
     requires transitive io.changewire;
     requires com.fasterxml.jackson.core;
 
+    provides io.changewire.spi.DecoderProvider with
+            io.changewire.json.canal.CanalJsonProvider;
     provides io.changewire.spi.EncoderProvider with
+            io.changewire.json.canal.CanalJsonEncoderProvider,
             io.changewire.json.events.EventJsonProvider;
 }

@@ -26,7 +26,7 @@ public final class ColumnType {
     private final int precision;
     private final int scale;
     private final List<String> labels;
-    private final ZoneId zone;
+    private final @Nullable ZoneId zone;
     private final @Nullable ColumnType element;
     private final @Nullable RowSchema fields;
     private final int hash;
@@ -78,7 +78,12 @@ public final class ColumnType {
 
     /** The zone in which a TIMESTAMP is shown as text: the decoder's {@code time-zone}, or else UTC. */
     public ZoneId zone() {
-        return zone;
+        return zone == null ? ZoneOffset.UTC : zone;
+    }
+
+    /** Whether {@link #zone()} was given, and is not just the default. */
+    public boolean hasZone() {
+        return zone != null;
     }
 
     /** The type of an ARRAY's elements or of a MAP's values. */
@@ -106,7 +111,7 @@ public final class ColumnType {
                         && precision == that.precision
                         && scale == that.scale
                         && labels.equals(that.labels)
-                        && zone.equals(that.zone)
+                        && Objects.equals(zone, that.zone)
                         && Objects.equals(element, that.element)
                         && Objects.equals(fields, that.fields));
     }
@@ -186,7 +191,7 @@ public final class ColumnType {
         private int precision = UNSET;
         private int scale = UNSET;
         private List<String> labels = List.of();
-        private ZoneId zone = ZoneOffset.UTC;
+        private @Nullable ZoneId zone;
         private @Nullable ColumnType element;
         private @Nullable RowSchema fields;
 

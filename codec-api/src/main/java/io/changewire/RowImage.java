@@ -317,9 +317,15 @@ public final class RowImage {
 
     /** Whether both rows, which share a schema, hold the column with equal values. */
     boolean hasSameValue(int column, RowImage other) {
-        if (!isPresent(column) || !other.isPresent(column)) {
-            return false;
+        long cell = cells[column];
+        // The images of a decoded update often share their unchanged cells.
+        if (cell == other.cells[column] && bytes == other.bytes && cell != Cells.OBJECT) {
+            return cell != Cells.ABSENT;
         }
+        return isPresent(column) && other.isPresent(column) && hasEqualValue(column, other);
+    }
+
+    private boolean hasEqualValue(int column, RowImage other) {
         boolean sameBytes = schema.readers[column] == other.schema.readers[column]
                 && Cells.isSameSpan(bytes, cells[column], other.bytes, other.cells[column]);
         return sameBytes || Values.equal(get(column), other.get(column));

@@ -75,6 +75,9 @@ public final class Source {
 
     @Override
     public boolean equals(@Nullable Object other) {
+        if (this == other) {
+            return true;
+        }
         return other instanceof Source that
                 && timeMillis == that.timeMillis
                 && captureMillis == that.captureMillis

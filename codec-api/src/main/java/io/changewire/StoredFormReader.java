@@ -118,7 +118,10 @@ final class StoredFormReader {
         if (scale >= 0) {
             type.scale(scale);
         }
-        type.labels(texts()).zone(ZoneId.of(text()));
+        type.labels(texts());
+        if (value() instanceof String zone) {
+            type.zone(ZoneId.of(zone));
+        }
         if (in.readBoolean()) {
             type.element(type());
         }

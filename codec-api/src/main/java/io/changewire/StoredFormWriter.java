@@ -97,7 +97,7 @@ final class StoredFormWriter {
         number(type.precision().orElse(-1));
         number(type.scale().orElse(-1));
         value(type.labels());
-        text(type.zone().getId());
+        value(type.hasZone() ? type.zone().getId() : null);
         out.writeBoolean(type.element().isPresent());
         if (type.element().isPresent()) {
             type(type.element().get());

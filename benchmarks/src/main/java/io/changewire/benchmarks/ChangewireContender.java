@@ -1,8 +1,11 @@
 package io.changewire.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
+import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import java.util.Map;
@@ -12,10 +15,17 @@ import org.jspecify.annotations.Nullable;
 final class ChangewireContender implements Contender {
     private final ChangeDecoder decoder;
     private final Work work;
+    private boolean changedOldValuesOnly;
 
     ChangewireContender(String format, Map<String, String> options, Work work) {
         decoder = Codecs.decoder(format, options);
         this.work = work;
+    }
+
+    /** For formats that carry an update's old values only where they changed. */
+    Contender withChangedOldValuesOnly() {
+        changedOldValuesOnly = true;
+        return this;
     }
 
     @Override
@@ -28,10 +38,21 @@ final class ChangewireContender implements Contender {
                     sink.accept(row.getString(0));
                     sink.accept(row.getString(row.size() / 2));
                     sink.accept(row.getString(row.size() - 1));
+                } else if (changedOldValuesOnly && change.operation() == Operation.UPDATE) {
+                    read(change.after(), sink);
+                    readChanged(change, requireNonNull(change.before()), sink);
                 } else {
                     read(change.before(), sink);
                     read(change.after(), sink);
                 }
+            }
+        }
+    }
+
+    private void readChanged(RowChange change, RowImage before, Sink sink) {
+        for (int column = 0; column < before.size(); column++) {
+            if (change.isChanged(column)) {
+                sink.accept(work == Work.TEXT ? before.getString(column) : before.get(column));
             }
         }
     }

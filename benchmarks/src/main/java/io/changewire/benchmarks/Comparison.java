@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -17,12 +18,22 @@ import org.jspecify.annotations.Nullable;
  * @param workloads the inputs, by name
  * @param sides Changewire first, then the peers
  * @param normalize removes differences of spelling from a value, before the sides' values are compared
+ * @param inAnyOrder whether a message's values can come in another order, as from a peer's hash maps
  */
 record Comparison(
         String title,
         Map<String, Supplier<List<byte[]>>> workloads,
         List<Side> sides,
-        UnaryOperator<@Nullable Object> normalize) {
+        UnaryOperator<@Nullable Object> normalize,
+        boolean inAnyOrder) {
+
+    Comparison(
+            String title,
+            Map<String, Supplier<List<byte[]>>> workloads,
+            List<Side> sides,
+            UnaryOperator<@Nullable Object> normalize) {
+        this(title, workloads, sides, normalize, false);
+    }
 
     /**
      * A contender and how to run it.
@@ -64,6 +75,9 @@ record Comparison(
     private List<@Nullable Object> values(Contender contender, byte[] message) throws IOException {
         List<@Nullable Object> values = new ArrayList<>();
         contender.read(message, value -> values.add(normalize.apply(value)));
+        if (inAnyOrder) {
+            values.sort(Comparator.comparing(value -> value == null ? "" : value.getClass() + " " + value));
+        }
         return values;
     }
 

@@ -13,6 +13,8 @@ final class Suites {
     static {
         ALL.put("protobuf", ProtobufSuite::headline);
         ALL.put("protobuf-edges", ProtobufSuite::edges);
+        ALL.put("canal-json", CanalJsonSuite::headline);
+        ALL.put("canal-json-edges", CanalJsonSuite::edges);
     }
 
     private Suites() {}

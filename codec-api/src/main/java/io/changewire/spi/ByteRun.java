@@ -70,6 +70,10 @@ public final class ByteRun {
         return to - from == length && isAt(input, from, to);
     }
 
+    public byte[] toByteArray() {
+        return Arrays.copyOf(bytes, length);
+    }
+
     /** Roughly the memory that this run takes, for a cache's account. */
     public int weight() {
         return 112 + length;

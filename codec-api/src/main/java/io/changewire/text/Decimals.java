@@ -3,6 +3,7 @@ package io.changewire.text;
 import io.changewire.DecodeException;
 import io.changewire.Limits;
 import io.changewire.spi.Bytes;
+import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -1,6 +1,7 @@
 package io.changewire.text;
 
 import io.changewire.DecodeException;
+import io.changewire.spi.Digits;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.function.Function;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.changewire.DecodeException;
 import io.changewire.InvalidDate;
 import io.changewire.spi.Bytes;
+import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
 import java.time.Duration;
 import java.time.LocalDate;

@@ -1,12 +1,14 @@
 package io.changewire.canal;
 
+import io.changewire.ChangeEncoder;
 import io.changewire.Options;
 import io.changewire.WireMessage;
 import io.changewire.spi.DecoderProvider;
+import io.changewire.spi.EncoderProvider;
 import io.changewire.spi.MessageDecoder;
 
 /** Provides format {@code canal-protobuf}: Canal's {@code Packet}, or a bare {@code Entry}. */
-public final class CanalProtobufProvider implements DecoderProvider {
+public final class CanalProtobufProvider implements DecoderProvider, EncoderProvider {
     static final String FORMAT = "canal-protobuf";
 
     @Override
@@ -17,6 +19,11 @@ public final class CanalProtobufProvider implements DecoderProvider {
     @Override
     public MessageDecoder newDecoder(Options options) {
         return new PacketDecoder(options);
+    }
+
+    @Override
+    public ChangeEncoder newEncoder(Options options) {
+        return new PacketEncoder(options);
     }
 
     @Override

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.changewire.ColumnType.Kind;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
+import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
 import io.changewire.spi.mysql.MySqlType.Family;
 import io.changewire.text.Decimals;
-import io.changewire.text.Digits;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -45,7 +45,7 @@ final class IntegerReader extends CellReader {
         // Older Canals read a one-byte BIT or SET as signed, and TINYINT(1) UNSIGNED too. Canal also takes a column
         // for signed unless its type has the word "unsigned", which ZEROFILL and SERIAL imply.
         boolean oneByteOfFlags = type.family() == Family.TINYINT ? type.length() == 1 : bits == Byte.SIZE;
-        boolean unsignedUnsaid = type.family().compareTo(Family.BIGINT) <= 0
+        boolean unsignedUnsaid = type.family().isInteger()
                 && !type.declared().toLowerCase(Locale.ROOT).contains("unsigned");
         mayArriveSigned = type.isUnsigned() && (oneByteOfFlags || unsignedUnsaid);
         mayArriveAsBoolean = type.family() == Family.TINYINT || type.family() == Family.BIT;

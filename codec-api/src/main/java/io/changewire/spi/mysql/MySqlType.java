@@ -85,8 +85,16 @@ public final class MySqlType {
 
     /** The type of a column whose TIMESTAMP values are in {@code zone}, or in an unknown zone if that is null. */
     public ColumnType columnType(@Nullable ZoneId zone) {
-        ColumnType.Builder type =
-                ColumnType.builder(kind(zone != null)).declared(declared).labels(labels);
+        return columnType(kind(zone != null), zone);
+    }
+
+    /** The type of a TIMESTAMP column whose values name their instants, and are shown in {@code zone} if there is one. */
+    public ColumnType instantType(@Nullable ZoneId zone) {
+        return columnType(Kind.TIMESTAMP, zone);
+    }
+
+    private ColumnType columnType(Kind kind, @Nullable ZoneId zone) {
+        ColumnType.Builder type = ColumnType.builder(kind).declared(declared).labels(labels);
         if (family == Family.DECIMAL && length != UNSET) {
             type.precision(length).scale(Math.max(scale, 0));
         }
@@ -199,6 +207,16 @@ public final class MySqlType {
         /** A name that MySQL did not have when this was written. */
         UNKNOWN,
         /** No text at all. */
-        UNDECLARED
+        UNDECLARED;
+
+        /** Whether this is one of TINYINT to BIGINT. */
+        public boolean isInteger() {
+            return compareTo(ANY_BIGINT) <= 0;
+        }
+
+        /** Whether values are bytes. */
+        public boolean isBinary() {
+            return this == BINARY || this == BLOB || this == GEOMETRY;
+        }
     }
 }

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** The grammar of {@link MySqlType#parse}: a name, perhaps parameters in parentheses, and attributes. */
 final class MySqlTypeParser {
-    private static final Pattern NAME = Pattern.compile("\\s*+(long\\s++varbinary|char\\s++byte|\\w++)");
+    private static final Pattern NAME = Pattern.compile("\\s*+(long\\s++varbinary|char\\s++byte|\\w++)(?![-.])");
     private static final Pattern NUMBERS = Pattern.compile("\\(\\s*+(\\d{1,9})\\s*+(?:,\\s*+(\\d{1,9})\\s*+)?\\)");
     private static final Pattern UNSIGNED = Pattern.compile("\\b(unsigned|zerofill|serial)\\b");
     private static final int MOST_FLOAT_BITS = 24;

@@ -15,6 +15,9 @@ final class SqlText {
     private static final Pattern CHANGES_ROWS = words("insert|update|delete|replace|load|with|call|do|select");
     private static final Pattern ON_DATABASE = words("(create|alter|drop)\\s++(or\\s++replace\\s++)?(database|schema)");
     private static final Pattern ON_TABLE = words("(create|alter|drop|rename)\\s++tables?");
+    private static final Pattern ON_INDEX = words("(create|drop)\\s++((unique|fulltext|spatial)\\s++)?index");
+    private static final Pattern ADDS_ROWS = words("insert|replace|load");
+    private static final Pattern DELETE = words("delete");
     private static final Pattern TRUNCATE = words("truncate");
     private static final Pattern SAVEPOINT = words("savepoint|release\\s++savepoint");
 
@@ -42,11 +45,27 @@ final class SqlText {
         if (TRUNCATE.matcher(text).lookingAt()) {
             return new Truncate(table, sql, source);
         }
+        return new SchemaChange(ddlType(text), table, sql, source);
+    }
+
+    private static SchemaChange.Type ddlType(String text) {
         Matcher onTable = ON_TABLE.matcher(text);
-        SchemaChange.Type type = onTable.lookingAt()
-                ? SchemaChange.Type.valueOf(onTable.group(1).toUpperCase(Locale.ROOT))
+        if (onTable.lookingAt()) {
+            return SchemaChange.Type.valueOf(onTable.group(1).toUpperCase(Locale.ROOT));
+        }
+        Matcher onIndex = ON_INDEX.matcher(text);
+        return onIndex.lookingAt()
+                ? SchemaChange.Type.valueOf(onIndex.group(1).toUpperCase(Locale.ROOT) + "_INDEX")
                 : SchemaChange.Type.OTHER;
-        return new SchemaChange(type, table, sql, source);
+    }
+
+    /** The type under which Canal sends a statement whose rows are missing. */
+    static CanalEventType dmlType(String sql) {
+        String text = sql.substring(firstWord(sql));
+        if (ADDS_ROWS.matcher(text).lookingAt()) {
+            return CanalEventType.INSERT;
+        }
+        return DELETE.matcher(text).lookingAt() ? CanalEventType.DELETE : CanalEventType.UPDATE;
     }
 
     /** The index after the white space and comments that clients put first. */

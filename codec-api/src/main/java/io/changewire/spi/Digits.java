@@ -1,6 +1,5 @@
-package io.changewire.text;
+package io.changewire.spi;
 
-import io.changewire.spi.Bytes;
 import java.util.Arrays;
 
 /** Runs of ASCII digits, read eight at a time: a loop over bytes would mispredict its end on nearly every value. */

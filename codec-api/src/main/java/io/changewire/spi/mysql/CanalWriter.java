@@ -1,0 +1,232 @@
+package io.changewire.spi.mysql;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.changewire.Column;
+import io.changewire.ColumnType.Kind;
+import io.changewire.EncodeException;
+import io.changewire.InvalidDate;
+import io.changewire.Options;
+import io.changewire.RowImage;
+import io.changewire.RowImage.Utf8Consumer;
+import io.changewire.RowSchema;
+import io.changewire.TableId;
+import io.changewire.spi.mysql.MySqlType.Family;
+import io.changewire.text.Temporals;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Spells one column as Canal would: its {@code mysqlType}, its {@code sqlType} and its values. The reverse of {@link CanalReaders}. */
+public final class CanalWriter {
+    // Canal reads a DECIMAL in groups of nine digits.
+    private static final int DECIMAL_GROUP = 9;
+
+    private final String format;
+    private final TableId table;
+    private final Column column;
+    private final int index;
+    private final Kind kind;
+    private final MySqlType type;
+    private final @Nullable ZoneId zone;
+    private final Map<String, Integer> labelIndexes = new HashMap<>();
+    private final int usualSqlType;
+    private final int droppableZeros;
+
+    private CanalWriter(RowSchema schema, int index, Options options) {
+        format = options.format();
+        table = schema.table();
+        column = schema.column(index);
+        this.index = index;
+        kind = column.type().kind();
+        type = MySqlTypes.of(column.type());
+        zone = options.find(Options.TIME_ZONE)
+                .orElse(column.type().hasZone() ? column.type().zone() : null);
+        List<String> labels = column.type().labels();
+        IntStream.range(0, labels.size()).forEach(i -> labelIndexes.putIfAbsent(labels.get(i), i));
+        usualSqlType = MySqlTypes.code(type.family());
+        droppableZeros = column.type().scale().orElse(0) % DECIMAL_GROUP;
+    }
+
+    /** A writer for each of the schema's columns. TIMESTAMPs go in {@code time-zone}, or else in the zone they were read in. */
+    public static List<CanalWriter> allOf(RowSchema schema, Options options) {
+        return IntStream.range(0, schema.size())
+                .mapToObj(index -> new CanalWriter(schema, index, options))
+                .toList();
+    }
+
+    /** The type's text; empty for a column without a type. */
+    public String mysqlType() {
+        return type.declared();
+    }
+
+    public int usualSqlType() {
+        return usualSqlType;
+    }
+
+    /** Whether {@link #sqlType} can differ from {@link #usualSqlType}. */
+    public boolean sqlTypeVaries() {
+        return type.family() == Family.SET || (type.family().isInteger() && type.isUnsigned());
+    }
+
+    /** The code for the column's value in this row. */
+    public int sqlType(RowImage row) {
+        if (!sqlTypeVaries() || !row.isPresent(index)) {
+            return usualSqlType;
+        }
+        if (type.family() == Family.SET || row.isNull(index)) {
+            return type.family() == Family.SET && row.isNull(index) ? MySqlTypes.BLOB_CODE : usualSqlType;
+        }
+        long bits =
+                kind == Kind.BIG_INTEGER ? requireNonNull(row.getDecimal(index)).longValue() : row.getLong(index);
+        return bits >>> (type.bits() - 1) == 0 ? usualSqlType : MySqlTypes.widenedCode(type.family());
+    }
+
+    /**
+     * Hands {@code consumer} the UTF-8 of the column's value in this row.
+     *
+     * @return false, without calling the consumer, if the value is NULL
+     * @throws EncodeException if Canal has no spelling for the value
+     */
+    public boolean write(RowImage row, Utf8Consumer<RuntimeException> consumer) {
+        return switch (kind) {
+            case INT, LONG, BIG_INTEGER, YEAR, TEXT, JSON, UNTYPED -> row.readUtf8(index, consumer);
+            case DECIMAL ->
+                row.readUtf8(
+                        index,
+                        (bytes, offset, length) ->
+                                consumer.accept(bytes, offset, decimalLength(bytes, offset, length)));
+            case DATE, DATETIME ->
+                row.readUtf8(index, (bytes, offset, length) -> {
+                    checkYear(bytes, offset);
+                    consumer.accept(bytes, offset, length);
+                });
+            default -> {
+                String text = kind == Kind.DOUBLE || kind == Kind.FLOAT ? floatText(row) : text(row.get(index));
+                if (text != null) {
+                    byte[] utf8 = text.getBytes(UTF_8);
+                    consumer.accept(utf8, 0, utf8.length);
+                }
+                yield text != null;
+            }
+        };
+    }
+
+    /** Canal leaves out the last, short group of the fraction if it is all zeros, but keeps one digit after the point. */
+    private int decimalLength(byte[] bytes, int offset, int length) {
+        int kept = length - droppableZeros;
+        for (int at = kept; at < length; at++) {
+            if (bytes[offset + at] != '0') {
+                return length;
+            }
+        }
+        return bytes[offset + kept - 1] == '.' ? kept + 1 : kept;
+    }
+
+    private void checkYear(byte[] date, int offset) {
+        if (date[offset] < '0') {
+            throw refusal("MySQL's dates have years from 0 to 9999");
+        }
+    }
+
+    /** Java's {@code toString}, which from 0.001 up to ten million differs from MySQL's text only by a ".0". */
+    private @Nullable String floatText(RowImage row) {
+        String text = row.getString(index);
+        if (text == null) {
+            return null;
+        }
+        int point = text.indexOf('.');
+        boolean plain = text.charAt(text.length() - 1) <= '9'
+                && text.indexOf('e') < 0
+                && (point < 0 ? text.length() : point) < "10000000".length()
+                && !text.contains("0.000");
+        if (plain) {
+            return point < 0 ? text + ".0" : text;
+        }
+        if (!Double.isFinite(row.getDouble(index))) {
+            throw refusal("MySQL has no NaN or infinity");
+        }
+        return String.valueOf(row.get(index));
+    }
+
+    private @Nullable String text(@Nullable Object value) {
+        if (value == null || value instanceof InvalidDate) {
+            return value == null ? null : value.toString();
+        }
+        return switch (kind) {
+            case BOOLEAN -> (Boolean) value ? "1" : "0";
+            case TIMESTAMP -> timestampText((Instant) value);
+            case TIME -> {
+                if (!Temporals.isTime((Duration) value)) {
+                    throw refusal("MySQL's TIME ends at 838:59:59");
+                }
+                yield column.type().print(value);
+            }
+            case BINARY, GEOMETRY -> binaryText((byte[]) value);
+            case ENUM -> type.family() == Family.ENUM ? Integer.toString(position((String) value)) : (String) value;
+            case SET -> setText((List<?>) value);
+            default -> throw refusal("MySQL has no column type for a value of kind " + kind);
+        };
+    }
+
+    private String timestampText(Instant instant) {
+        if (zone == null) {
+            throw refusal(
+                    "Canal writes a TIMESTAMP without its zone; set the option time-zone to the zone that readers expect");
+        }
+        ZonedDateTime time = instant.atZone(zone);
+        if (!time.equals(time.withEarlierOffsetAtOverlap())) {
+            throw refusal(
+                    "the instant falls in an hour that the zone's clocks repeat, and would read back as the earlier one;"
+                            + " set time-zone to a fixed offset");
+        }
+        String text = column.type().print(time.toLocalDateTime());
+        checkYear(new byte[] {(byte) text.charAt(0)}, 0);
+        return text;
+    }
+
+    private String binaryText(byte[] value) {
+        int length = value.length;
+        while (type.family() == Family.BINARY && length > 0 && value[length - 1] == 0) {
+            length--;
+        }
+        return new String(value, 0, length, ISO_8859_1);
+    }
+
+    private int position(String label) {
+        return label.isEmpty() && !labelIndexes.containsKey(label) ? 0 : labelIndex(label) + 1;
+    }
+
+    private String setText(List<?> labels) {
+        if (type.family() != Family.SET) {
+            throw refusal("a SET needs from 1 to 64 labels in its type");
+        }
+        return Long.toUnsignedString(
+                labels.stream().mapToLong(label -> 1L << labelIndex(label)).reduce(0, (a, b) -> a | b));
+    }
+
+    private int labelIndex(Object label) {
+        Integer found = labelIndexes.get(label);
+        if (found == null) {
+            throw refusal("the value is not among its type's labels");
+        }
+        return found;
+    }
+
+    private EncodeException refusal(String reason) {
+        return new EncodeException(format, table, column.name(), reason);
+    }
+
+    @Override
+    public String toString() {
+        return column.name() + " " + mysqlType();
+    }
+}

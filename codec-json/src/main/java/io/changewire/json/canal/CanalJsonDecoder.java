@@ -1,0 +1,146 @@
+package io.changewire.json.canal;
+
+import io.changewire.ChangeEvent;
+import io.changewire.DecodeException;
+import io.changewire.Operation;
+import io.changewire.Options;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.Source;
+import io.changewire.WireMessage;
+import io.changewire.json.io.Jackson;
+import io.changewire.json.scan.JsonScanner;
+import io.changewire.json.scan.Row;
+import io.changewire.json.scan.Rows;
+import io.changewire.json.scan.Scan;
+import io.changewire.spi.CacheBudget;
+import io.changewire.spi.MessageDecoder;
+import io.changewire.spi.TableFilter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a FlatMessage means. */
+final class CanalJsonDecoder implements MessageDecoder {
+    private final CacheBudget budget;
+    private final CanalTypes types;
+    private final JsonScanner<CanalTable> scanner;
+
+    CanalJsonDecoder(Options options) {
+        budget = new CacheBudget(options);
+        types = new CanalTypes(options, budget);
+        TableFilter filter = TableFilter.of(options);
+        scanner = new JsonScanner<>(
+                FlatMessage.GRAMMAR, definition -> new CanalTable(definition, types, filter, budget), budget, options);
+    }
+
+    @Override
+    public List<ChangeEvent> decode(WireMessage message) throws IOException {
+        try {
+            return events(scanner.scan(message));
+        } catch (DecodeException e) {
+            throw e.at(0);
+        } finally {
+            if (budget.resetIfSpent()) {
+                scanner.clear();
+                types.clear();
+            }
+        }
+    }
+
+    private List<ChangeEvent> events(Scan<CanalTable> scan) {
+        MessageType type = MessageType.of(scan);
+        Operation operation = type.event().operation();
+        Rows rows = scan.rows(FlatMessage.DATA);
+        if (rows.size() == 0 && operation == Operation.DELETE) {
+            rows = scan.rows(FlatMessage.OLD);
+        }
+        if (rows.size() == 0) {
+            boolean isDdl = type.isDdl() || scan.isTrue(FlatMessage.IS_DDL);
+            return List.of(type.event()
+                    .eventWithoutRows(isDdl, CanalTable.id(scan), scan.text(FlatMessage.SQL), source(scan)));
+        }
+        RowSchema schema = scan.table().schema(scan);
+        if (schema == null) {
+            return List.of();
+        }
+        if (operation == null) {
+            throw new DecodeException("a message of type " + type.event() + " has rows")
+                    .at(rows.offset())
+                    .in(schema.table());
+        }
+        Source source = source(scan);
+        Rows olds = operation == Operation.UPDATE ? olds(scan, rows, schema) : null;
+        List<ChangeEvent> changes = new ArrayList<>(rows.size());
+        for (int i = 0; i < rows.size(); i++) {
+            Row row = rows.get(i);
+            if (row == null) {
+                throw new DecodeException("a row is null").at(rows.offset()).in(schema.table());
+            }
+            changes.add(change(scan, schema, operation, row, olds == null ? null : olds.get(i))
+                    .source(source)
+                    .rowIndex(i)
+                    .snapshot(type.isSnapshot())
+                    .build());
+        }
+        return changes;
+    }
+
+    private static Rows olds(Scan<CanalTable> scan, Rows data, RowSchema schema) {
+        Rows olds = scan.rows(hasWholeBeforeImages(scan) ? FlatMessage.BEFORE : FlatMessage.OLD);
+        if (olds.size() != 0 && olds.size() != data.size()) {
+            throw new DecodeException("'data' has " + data.size() + " rows and 'old' has " + olds.size()
+                            + ", so they cannot be paired")
+                    .advise(
+                            "Canal before 1.1.7 leaves out an empty 'old' row; upgrade it, or set binlog_row_image=FULL")
+                    .at(olds.offset())
+                    .in(schema.table());
+        }
+        return olds;
+    }
+
+    private static boolean hasWholeBeforeImages(Scan<CanalTable> scan) {
+        return scan.rows(FlatMessage.BEFORE).size() > 0;
+    }
+
+    private static RowChange.Builder change(
+            Scan<CanalTable> scan, RowSchema schema, Operation operation, Row row, @Nullable Row given) {
+        // An empty row in old is what a minimal image leaves: nothing is known of the row as it was.
+        Row old = given == null || given.isEmpty() ? null : given;
+        byte[] bytes = scan.detach(row, old);
+        scan.table().tagTextSentAsBytes(row);
+        RowImage image = RowImage.ofCells(schema, bytes, row.cells(), null);
+        if (old == null) {
+            return operation == Operation.DELETE ? RowChange.delete(image) : RowChange.builder(operation, null, image);
+        }
+        scan.table().tagTextSentAsBytes(old);
+        if (!hasWholeBeforeImages(scan)) {
+            old.completeFrom(row);
+        }
+        return RowChange.update(RowImage.ofCells(schema, bytes, old.cells(), null), image);
+    }
+
+    private static Source source(Scan<CanalTable> scan) {
+        Source.Builder source = Source.builder().gtid(scan.text(FlatMessage.GTID));
+        // Producers that lack a time or a batch write 0.
+        long time = scan.integer(FlatMessage.ES);
+        if (time > 0) {
+            source.timeMillis(time);
+        }
+        long captureTime = scan.integer(FlatMessage.TS);
+        if (captureTime > 0) {
+            source.captureTimeMillis(captureTime);
+        }
+        long batch = scan.integer(FlatMessage.ID);
+        if (scan.hasValue(FlatMessage.TIDB)) {
+            byte[] json = scan.copyJson(FlatMessage.TIDB);
+            source.lazyExtras(() -> Jackson.scalarsOf(json));
+        } else if (batch > 0) {
+            source.lazyExtras(() -> Map.of(FlatMessage.BATCH_ID, Long.toString(batch)));
+        }
+        return source.build();
+    }
+}

@@ -1,0 +1,30 @@
+package io.changewire.json.canal;
+
+import io.changewire.ChangeEncoder;
+import io.changewire.Framing;
+import io.changewire.Options;
+import io.changewire.json.io.JsonFraming;
+import io.changewire.spi.EncoderProvider;
+
+/** Provides the encoder of format {@code canal-json}. */
+public final class CanalJsonEncoderProvider implements EncoderProvider {
+    @Override
+    public String format() {
+        return CanalJsonProvider.FORMAT;
+    }
+
+    @Override
+    public Framing framing() {
+        return JsonFraming.INSTANCE;
+    }
+
+    @Override
+    public ChangeEncoder newEncoder(Options options) {
+        return new CanalJsonEncoder(options);
+    }
+
+    @Override
+    public String toString() {
+        return format();
+    }
+}

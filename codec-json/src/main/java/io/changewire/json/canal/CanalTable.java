@@ -1,0 +1,163 @@
+package io.changewire.json.canal;
+
+import io.changewire.Column;
+import io.changewire.RowSchema;
+import io.changewire.TableId;
+import io.changewire.json.scan.Definition;
+import io.changewire.json.scan.Grammar;
+import io.changewire.json.scan.Row;
+import io.changewire.json.scan.Scan;
+import io.changewire.json.scan.Table;
+import io.changewire.json.scan.TableNames;
+import io.changewire.json.scan.Tokens;
+import io.changewire.spi.CacheBudget;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.TableFilter;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType.Family;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table as FlatMessages define it. Its shards share one instance, and each name gets a schema of its own. */
+final class CanalTable implements Table {
+    // What else in a message decides its schema, as bits.
+    private static final int WITHOUT_BATCH = 1;
+    private static final int WITH_BARE_VALUES = 2;
+
+    private final CanalTypes types;
+    private final TableFilter filter;
+    private final CacheBudget budget;
+    private final List<String> columns;
+    private final List<String> key;
+    private final Map<String, String> mysqlTypes;
+    private final Map<String, String> sqlTypes;
+    private final boolean hasSqlType;
+    private final CanalTypes.Entry[] entries;
+    private final int[] sentAsBytes;
+    private final List<@Nullable TableNames<Optional<RowSchema>>> schemas = Arrays.asList(null, null, null, null);
+
+    CanalTable(Definition definition, CanalTypes types, TableFilter filter, CacheBudget budget) {
+        this.types = types;
+        this.filter = filter;
+        this.budget = budget;
+        columns = definition.columns();
+        key = definition.names(FlatMessage.PK_NAMES);
+        mysqlTypes = definition.byColumn(FlatMessage.MYSQL_TYPE);
+        sqlTypes = definition.byColumn(FlatMessage.SQL_TYPE);
+        hasSqlType = definition.has(FlatMessage.SQL_TYPE);
+        entries = new CanalTypes.Entry[columns.size()];
+        int[] found = new int[columns.size()];
+        int count = 0;
+        for (int i = 0; i < entries.length; i++) {
+            entries[i] = types.get(mysqlTypes.getOrDefault(columns.get(i), ""));
+            if (entries[i].mayBeSentAsBytes() && CanalReaders.tagFor(entries[i].type(), sqlType(i)) != 0) {
+                found[count++] = i;
+            }
+        }
+        sentAsBytes = Arrays.copyOf(found, count);
+    }
+
+    static TableId id(Scan<?> scan) {
+        return TableId.of(scan.text(FlatMessage.DATABASE), scan.text(FlatMessage.TABLE));
+    }
+
+    /** Canal's code for an integer or a SET follows the value, and nothing here reads it. */
+    @Override
+    public boolean ignores(Grammar.Member byColumn, String column) {
+        if (!byColumn.equals(FlatMessage.SQL_TYPE)) {
+            return false;
+        }
+        Family family = types.get(mysqlTypes.getOrDefault(column, "")).type().family();
+        return family.isInteger() || family == Family.SET;
+    }
+
+    /** The schema under the name in this scan, or null if the table is not wanted. */
+    @Nullable
+    RowSchema schema(Scan<?> scan) {
+        long batch = scan.integer(FlatMessage.ID);
+        int variant = (batch == 0 || batch == Scan.NO_INTEGER ? WITHOUT_BATCH : 0)
+                | (scan.hasBareValues() ? WITH_BARE_VALUES : 0);
+        TableNames<Optional<RowSchema>> byName = schemas.get(variant);
+        if (byName == null) {
+            byName = new TableNames<>(FlatMessage.DATABASE, FlatMessage.TABLE);
+            schemas.set(variant, byName);
+        }
+        Optional<RowSchema> schema = byName.get(scan);
+        if (schema == null) {
+            TableId id = id(scan);
+            schema = filter.keeps(id) ? Optional.of(build(id, scan, (variant & WITHOUT_BATCH) != 0)) : Optional.empty();
+            budget.charge(byName.put(scan, schema) + 3L * CacheBudget.COLUMN_BYTES * columns.size());
+        }
+        return schema.orElse(null);
+    }
+
+    /** Canal numbers its batches from 1. A producer that does not, such as TiCDC, also strips types of their widths. */
+    private RowSchema build(TableId id, Scan<?> scan, boolean withoutBatch) {
+        Dialect suspected = types.hasDialect() ? Dialect.CANAL : suspectedDialect(scan);
+        RowSchema.Builder schema = RowSchema.builder(id).key(key).format(CanalJsonProvider.FORMAT);
+        for (int i = 0; i < entries.length; i++) {
+            CanalTypes.Entry entry = withoutBatch ? entries[i].withUnknownWidth() : entries[i];
+            CellReader reader = entry.reader();
+            if (suspected != Dialect.CANAL && entry.type().family().isBinary()) {
+                throw suspected.refusal().in(id, columns.get(i));
+            } else if (suspected != Dialect.CANAL) {
+                reader = new DoubtfulReader(reader, suspected);
+            } else if (!types.hasDialect() && entry.type().family().isBinary() && sqlType(i) < 0) {
+                // Huawei's codes for binary types, which an old Canal also leaves on a NULL.
+                reader = new DoubtfulReader(reader, Dialect.HUAWEI);
+            }
+            schema.column(new Column(columns.get(i), entry.columnType(), i), reader);
+        }
+        return schema.build();
+    }
+
+    /** The producer whose marks the message bears. Key order is no mark, since people and tools change it. */
+    private Dialect suspectedDialect(Scan<?> scan) {
+        if (mysqlTypes.isEmpty()) {
+            return Dialect.CANAL;
+        }
+        if (hasSqlType && sqlTypes.isEmpty()) {
+            return Dialect.TENCENT;
+        }
+        boolean lacksOnlyId = !scan.has(FlatMessage.ID)
+                && hasSqlType
+                && Stream.of(FlatMessage.ES, FlatMessage.TS, FlatMessage.IS_DDL, FlatMessage.SQL)
+                        .allMatch(scan::has);
+        if (lacksOnlyId || scan.hasBareValues()) {
+            return Dialect.OCEANBASE;
+        }
+        for (int i = 0; i < entries.length; i++) {
+            if (entries[i].type().declared().equals("int64")) {
+                return Dialect.OCEANBASE;
+            }
+            if (entries[i].type().family() == Family.DATETIME && sqlType(i) == Dialect.HUAWEIS_DATETIME_CODE) {
+                return Dialect.HUAWEI;
+            }
+        }
+        return Dialect.CANAL;
+    }
+
+    /** The column's code; 0, which is JDBC's NULL, if it has none. */
+    private int sqlType(int column) {
+        try {
+            return Integer.parseInt(sqlTypes.getOrDefault(columns.get(column), "0"));
+        } catch (NumberFormatException e) {
+            return 0;
+        }
+    }
+
+    /** See {@link CanalReaders#tagFor}. */
+    void tagTextSentAsBytes(Row row) {
+        long[] cells = row.cells();
+        for (int column : sentAsBytes) {
+            if (Cells.isSpan(cells[column]) && Cells.tag(cells[column]) == Tokens.STRING) {
+                cells[column] = Cells.tagged(cells[column], CanalReaders.BYTES_OF_TEXT);
+            }
+        }
+    }
+}

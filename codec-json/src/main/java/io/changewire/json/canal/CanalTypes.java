@@ -1,0 +1,83 @@
+package io.changewire.json.canal;
+
+import io.changewire.ColumnType;
+import io.changewire.Options;
+import io.changewire.spi.CacheBudget;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType;
+import io.changewire.spi.mysql.MySqlType.Family;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The column types that a decoder has met, by their text, each with its reader in the decoder's dialect. */
+final class CanalTypes {
+    private final Options options;
+    private final CacheBudget budget;
+    private final @Nullable Dialect dialect;
+    private Map<String, Entry> byText = new HashMap<>();
+
+    /** One type. {@code unknownWidth} is the same type from a producer that strips parameters, where that differs. */
+    record Entry(
+            MySqlType type,
+            ColumnType columnType,
+            CellReader reader,
+            boolean mayBeSentAsBytes,
+            @Nullable Entry unknownWidth) {
+        Entry withUnknownWidth() {
+            return unknownWidth == null ? this : unknownWidth;
+        }
+    }
+
+    CanalTypes(Options options, CacheBudget budget) {
+        this.options = options;
+        this.budget = budget;
+        dialect = options.find(CanalJsonProvider.DIALECT).orElse(null);
+    }
+
+    /** Whether the user has named the producer. */
+    boolean hasDialect() {
+        return dialect != null;
+    }
+
+    Entry get(String declared) {
+        Entry entry = byText.get(declared);
+        if (entry == null) {
+            MySqlType type = MySqlType.parse(declared);
+            Entry unknownWidth = type.family() == Family.BIT ? entry(type.withUnknownWidth(), null) : null;
+            boolean alwaysStripped = dialect != null && dialect != Dialect.CANAL;
+            entry = alwaysStripped && unknownWidth != null ? unknownWidth : entry(type, unknownWidth);
+            byText.put(declared, entry);
+            budget.charge(2L * type.weight());
+        }
+        return entry;
+    }
+
+    private Entry entry(MySqlType declared, @Nullable Entry unknownWidth) {
+        MySqlType type = dialect == Dialect.OCEANBASE ? declared.withUnknownSign() : declared;
+        ColumnType column = type.columnType(options.find(Options.TIME_ZONE).orElse(null));
+        CellReader reader = CanalReaders.of(type, options);
+        if (dialect == null || dialect == Dialect.CANAL) {
+            return new Entry(type, column, reader, CanalReaders.mayBeSentAsBytes(type), unknownWidth);
+        }
+        if (type.family().isBinary()) {
+            reader = new EncodedBinaryReader(type, dialect);
+        } else if (type.family() == Family.TIMESTAMP && dialect != Dialect.HUAWEI) {
+            column = type.instantType(options.find(Options.TIME_ZONE).orElse(null));
+            reader = new InstantReader(type, options);
+        } else if ((type.family() == Family.ENUM || type.family() == Family.SET)
+                && column.labels().isEmpty()) {
+            // These producers do not document whether they send the number or the label.
+            column = ColumnType.builder(ColumnType.Kind.UNTYPED)
+                    .declared(type.declared())
+                    .build();
+            reader = CellReader.TEXT;
+        }
+        return new Entry(type, column, reader, false, unknownWidth);
+    }
+
+    void clear() {
+        byText = new HashMap<>();
+    }
+}

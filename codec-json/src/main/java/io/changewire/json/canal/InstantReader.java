@@ -1,0 +1,70 @@
+package io.changewire.json.canal;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.changewire.DecodeException;
+import io.changewire.InvalidDate;
+import io.changewire.Options;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A TIMESTAMP that names its instant: seconds since 1970 (OceanBase), or a date and time with an offset (Tencent). */
+final class InstantReader extends CellReader {
+    private static final Pattern SECONDS = Pattern.compile("(\\d{1,11})(?:\\.(\\d{1,9}))?");
+    private static final Pattern WITH_OFFSET = Pattern.compile("(.{19,29}?) ?(Z|[+-]\\d\\d:\\d\\d)");
+
+    private final CellReader wallClock;
+    private final CellReader inConfiguredZone;
+
+    InstantReader(MySqlType type, Options options) {
+        wallClock = CanalReaders.of(type, null, options.get(Options.INVALID_DATES));
+        inConfiguredZone = CanalReaders.of(type, options);
+    }
+
+    @Override
+    public @Nullable Object read(byte[] bytes, long cell) {
+        String text = new String(bytes, Cells.offset(cell), Cells.length(cell), ISO_8859_1);
+        Matcher seconds = SECONDS.matcher(text);
+        if (seconds.matches()) {
+            String nanos = (Objects.requireNonNullElse(seconds.group(2), "") + "000000000").substring(0, 9);
+            Instant instant = Instant.ofEpochSecond(Long.parseLong(seconds.group(1)), Long.parseLong(nanos));
+            // A TIMESTAMP starts at one second past 1970; zero is how MySQL stores the zero date.
+            return !instant.equals(Instant.EPOCH)
+                    ? instant
+                    : hidesNulls() ? null : new InvalidDate("0000-00-00 00:00:00");
+        }
+        Matcher withOffset = WITH_OFFSET.matcher(text);
+        if (withOffset.matches()) {
+            Object value = wallClock.read(bytes, Cells.span(Cells.offset(cell), withOffset.end(1)));
+            return value instanceof LocalDateTime time ? time.toInstant(offset(withOffset.group(2))) : value;
+        }
+        Object value = inConfiguredZone.read(bytes, cell);
+        if (value instanceof LocalDateTime) {
+            throw new DecodeException("the TIMESTAMP does not name its time zone").advise("set the option time-zone");
+        }
+        return value;
+    }
+
+    private static ZoneOffset offset(String text) {
+        try {
+            return ZoneOffset.of(text);
+        } catch (DateTimeException e) {
+            throw new DecodeException("the TIMESTAMP has an impossible offset from UTC");
+        }
+    }
+
+    @Override
+    public boolean hidesNulls() {
+        return wallClock.hidesNulls();
+    }
+}

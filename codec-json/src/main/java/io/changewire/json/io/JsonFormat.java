@@ -1,0 +1,64 @@
+package io.changewire.json.io;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.changewire.WireMessage;
+import io.changewire.spi.ByteRun;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON formats, and how to tell them apart. They share member names, so one place decides for all of them. */
+public enum JsonFormat {
+    CANAL,
+    DEBEZIUM,
+    MAXWELL,
+    OGG;
+
+    private static final ByteRun CANALS_START = ByteRun.of("{\"data\":[");
+    private static final Pattern MAXWELLS_TYPE =
+            Pattern.compile("insert|update|delete|(bootstrap|table|database)-[a-z]+");
+    private static final Pattern CANALS_TYPE = Pattern.compile("[A-Z_]+");
+
+    /** Whether the message is in this format, going by the first member that tells. */
+    public boolean recognizes(WireMessage message) throws IOException {
+        if (CANALS_START.isAt(message.array(), message.offset(), message.end())) {
+            return this == CANAL;
+        }
+        int start = Jackson.afterByteOrderMark(message);
+        if (start == message.end()
+                || (message.array()[start] != '{' && !Character.isWhitespace(message.array()[start]))) {
+            return false;
+        }
+        try (JsonParser parser = Jackson.parser(message.array(), start, message.end() - start)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                return false;
+            }
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                JsonFormat format = toldBy(name, parser.nextToken(), parser);
+                if (format != null) {
+                    return format == this;
+                }
+                parser.skipChildren();
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable JsonFormat toldBy(String name, JsonToken token, JsonParser parser) throws IOException {
+        return switch (name) {
+            case "mysqlType", "sqlType", "pkNames", "isDdl" -> CANAL;
+            case "data" -> token == JsonToken.START_ARRAY ? CANAL : null;
+            case "type" -> {
+                String type = token == JsonToken.VALUE_STRING ? parser.getText() : "";
+                yield CANALS_TYPE.matcher(type).matches()
+                        ? CANAL
+                        : MAXWELLS_TYPE.matcher(type).matches() ? MAXWELL : null;
+            }
+            case "op_type", "op_ts" -> OGG;
+            case "op", "databaseName", "tableChanges", "event_count", "data_collections" -> DEBEZIUM;
+            case "schema", "payload", "source" -> token == JsonToken.START_OBJECT ? DEBEZIUM : null;
+            default -> null;
+        };
+    }
+}

@@ -1,0 +1,231 @@
+package io.changewire.json.scan;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import io.changewire.DecodeException;
+import io.changewire.Limits;
+import io.changewire.TableId;
+import io.changewire.json.io.Jackson;
+import io.changewire.json.scan.Grammar.Member;
+import io.changewire.spi.Cells;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one message with Jackson, and notes where its values lie, from which a {@link Shape} can be learned. */
+final class JacksonWalk {
+    /**
+     * A part of the message that can differ between messages of one shape.
+     *
+     * @param member null for a scalar that the grammar does not name
+     * @param kind what a shape must do there
+     */
+    record Hole(@Nullable Member member, Shape.Kind kind, int start, int end) {}
+
+    final Definition definition;
+    final List<Hole> holes = new ArrayList<>();
+
+    private final Scan<?> scan;
+    private final JsonParser parser;
+    private final byte[] bytes;
+    private final int origin;
+    private final int maxColumns;
+    private final RowCollector rows;
+
+    /** A walk with a parser that starts at index {@code origin} of the message's array. */
+    JacksonWalk(Grammar grammar, Scan<?> scan, JsonParser parser, int origin, int maxColumns) {
+        this.scan = scan;
+        this.parser = parser;
+        this.origin = origin;
+        this.maxColumns = maxColumns;
+        bytes = scan.bytes;
+        definition = new Definition(grammar);
+        rows = new RowCollector(grammar.rowSlots, maxColumns);
+    }
+
+    void readMessage(Member root) throws IOException {
+        try {
+            if (parser.nextToken() != JsonToken.START_OBJECT) {
+                throw failure("the message is not a JSON object");
+            }
+            readObject(root);
+            if (parser.nextToken() != null) {
+                throw failure("more JSON follows the message");
+            }
+        } catch (JsonProcessingException e) {
+            throw Jackson.failure(e)
+                    .at(Math.min(offsetOf(parser.currentLocation()), scan.message.end()) - scan.message.offset());
+        }
+        rows.bind(scan, definition.columns);
+    }
+
+    private void readObject(Member object) throws IOException {
+        Set<String> names = new HashSet<>();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            Member member = object.members.get(name);
+            if (!names.add(name) || (member != null && isAlreadyRead(member))) {
+                throw failure("the message has a duplicate key")
+                        .advise(member == null ? "it is not one of the format's" : "it is '" + name + "'");
+            }
+            JsonToken token = parser.nextToken();
+            if (member != null) {
+                readMember(member, token);
+            } else if (token.isStructStart()) {
+                parser.skipChildren();
+            } else {
+                readScalar(null, token);
+            }
+        }
+    }
+
+    // A wrapper's members can also stand outside it.
+    private boolean isAlreadyRead(Member member) {
+        return switch (member.role) {
+            case SCALAR, OBJECT -> scan.has(member);
+            case ROWS -> rows.has(member.slot);
+            case BY_COLUMN, NAMES, DEFINITION -> definition.has(member);
+        };
+    }
+
+    private void readMember(Member member, JsonToken token) throws IOException {
+        int start = tokenStart();
+        switch (member.role) {
+            case SCALAR -> {
+                expect(token.isScalarValue(), member, "a string, a number or a boolean");
+                scan.values[member.slot] = readScalar(member, token);
+            }
+            case ROWS -> {
+                readRows(member, token, start);
+                holes.add(new Hole(
+                        member, Shape.Kind.ROWS, start, token == JsonToken.VALUE_NULL ? start + 4 : position()));
+            }
+            case OBJECT -> readNested(member, token, start);
+            case BY_COLUMN, NAMES, DEFINITION ->
+                definition.values[member.slot] =
+                        token == JsonToken.VALUE_NULL ? Definition.NULL : readDefinition(member, token, start);
+        }
+    }
+
+    private void readNested(Member member, JsonToken token, int start) throws IOException {
+        if (token == JsonToken.VALUE_NULL) {
+            scan.values[member.slot] = readScalar(member, token);
+            holes.set(holes.size() - 1, new Hole(member, Shape.Kind.NULL, start, start + 4));
+            return;
+        }
+        expect(token == JsonToken.START_OBJECT, member, "an object");
+        holes.add(new Hole(member, Shape.Kind.OBJECT_START, start, start));
+        readObject(member);
+        holes.add(new Hole(member, Shape.Kind.OBJECT_END, position(), position()));
+        scan.values[member.slot] = Cells.span(start, position() - start);
+    }
+
+    private Object readDefinition(Member member, JsonToken token, int start) throws IOException {
+        if (member.role == Grammar.Role.BY_COLUMN) {
+            expect(token == JsonToken.START_OBJECT, member, "an object");
+            Map<String, String> byColumn = readByColumn(member);
+            holes.add(new Hole(member, Shape.Kind.MEMBERS, start, position()));
+            return byColumn;
+        }
+        if (member.role == Grammar.Role.NAMES) {
+            expect(token == JsonToken.START_ARRAY, member, "an array of strings");
+            List<String> names = new ArrayList<>();
+            while (parser.nextToken() == JsonToken.VALUE_STRING) {
+                names.add(parser.getText());
+            }
+            expect(parser.currentToken() == JsonToken.END_ARRAY, member, "an array of strings");
+            return names;
+        }
+        return Arrays.copyOfRange(bytes, start, Tokens.endOf(readValue(token), start));
+    }
+
+    private Map<String, String> readByColumn(Member member) throws IOException {
+        Map<String, String> byColumn = new LinkedHashMap<>();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            JsonToken token = parser.nextToken();
+            expect(token.isScalarValue(), member, "an object of strings or numbers");
+            if (byColumn.put(name, token == JsonToken.VALUE_NULL ? "" : parser.getText()) != null) {
+                throw failure("'" + member + "' has a duplicate key").in(TableId.UNKNOWN, name);
+            }
+            if (byColumn.size() > maxColumns) {
+                throw Limits.tooManyColumns(maxColumns).at(tokenStart() - scan.message.offset());
+            }
+        }
+        return byColumn;
+    }
+
+    private void readRows(Member member, JsonToken token, int start) throws IOException {
+        rows.startMember(member.slot, start);
+        if (token == JsonToken.START_ARRAY) {
+            for (JsonToken next = parser.nextToken(); next != JsonToken.END_ARRAY; next = parser.nextToken()) {
+                readRow(member, next);
+            }
+        } else if (token != JsonToken.VALUE_NULL) {
+            readRow(member, token);
+        }
+    }
+
+    private void readRow(Member member, JsonToken token) throws IOException {
+        if (token == JsonToken.VALUE_NULL) {
+            rows.addNull();
+            return;
+        }
+        expect(token == JsonToken.START_OBJECT, member, "rows, which are objects");
+        int start = tokenStart();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            rows.addCell(name, readValue(parser.nextToken()));
+        }
+        rows.endRow(start, position());
+    }
+
+    private long readScalar(@Nullable Member member, JsonToken token) throws IOException {
+        int start = tokenStart();
+        long value = readValue(token);
+        holes.add(new Hole(member, Shape.Kind.SCALAR, start, Tokens.endOf(value, start)));
+        return value;
+    }
+
+    private long readValue(JsonToken token) throws IOException {
+        if (token == JsonToken.VALUE_NULL) {
+            return Cells.NULL;
+        }
+        int start = tokenStart();
+        if (token == JsonToken.VALUE_STRING) {
+            return Tokens.stringFoundAt(bytes, start + 1, scan.message.end());
+        }
+        if (token.isScalarValue()) {
+            return Cells.tagged(Cells.span(start, parser.getTextLength()), Tokens.BARE);
+        }
+        parser.skipChildren();
+        return Cells.tagged(Cells.span(start, position() - start), Tokens.CONTAINER);
+    }
+
+    private void expect(boolean found, Member member, String what) {
+        if (!found) {
+            throw failure("'" + member + "' must be " + what);
+        }
+    }
+
+    private int tokenStart() {
+        return offsetOf(parser.currentTokenLocation());
+    }
+
+    private int position() {
+        return offsetOf(parser.currentLocation());
+    }
+
+    private int offsetOf(JsonLocation location) {
+        return origin + (int) Math.max(location.getByteOffset(), 0);
+    }
+
+    private DecodeException failure(String reason) {
+        return new DecodeException(reason).at(Math.min(tokenStart(), scan.message.end()) - scan.message.offset());
+    }
+}

@@ -1,0 +1,105 @@
+package io.changewire.json.scan;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import io.changewire.Limits;
+import io.changewire.Options;
+import io.changewire.WireMessage;
+import io.changewire.json.io.Jackson;
+import io.changewire.spi.CacheBudget;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Scans a format's messages: by shape where it has one, and otherwise with Jackson, from which it then learns one.
+ *
+ * @param <T> the format's kind of table
+ */
+public final class JsonScanner<T extends Table> {
+    // Learning costs more than reading. Each shape spends a credit, and each match earns one back.
+    private static final int MOST_CREDIT = 4096;
+    private static final int MISSES_PER_FREE_CREDIT = 32;
+    // Jackson's factory remembers the names that it reads, so it is replaced after this many bytes.
+    private static final int BYTES_PER_FACTORY = 4 << 20;
+
+    private final Grammar grammar;
+    private final Function<Definition, T> tables;
+    private final CacheBudget budget;
+    private final boolean usesShapes;
+    private final int maxColumns;
+    private final ShapeIndex<T> shapes = new ShapeIndex<>();
+    private final Containers containers = new Containers(this::factory);
+
+    private JsonFactory factory = Jackson.forMessages();
+    private long bytesReadByFactory;
+    private int credit = MOST_CREDIT;
+    private int misses;
+
+    /** A scanner that charges its shapes to {@code budget}. The format charges its tables, and calls {@link #clear}. */
+    public JsonScanner(Grammar grammar, Function<Definition, T> tables, CacheBudget budget, Options options) {
+        this.grammar = grammar;
+        this.tables = tables;
+        this.budget = budget;
+        usesShapes = options.get(Options.SHAPES);
+        maxColumns = options.get(Limits.MAX_COLUMNS);
+    }
+
+    public Scan<T> scan(WireMessage message) throws IOException {
+        List<Shape<T>> candidates = usesShapes ? shapes.candidates(message) : List.of();
+        // While little matches, trying the older shapes too would cost more than it saves.
+        int tries = credit > 0 ? candidates.size() : Math.min(candidates.size(), 1);
+        for (int i = 0; i < tries; i++) {
+            Scan<T> scan = new Scan<>(grammar, message);
+            if (candidates.get(i).match(scan)) {
+                credit = Math.min(credit + 1, MOST_CREDIT);
+                return scan;
+            }
+        }
+        return walk(message);
+    }
+
+    private Scan<T> walk(WireMessage message) throws IOException {
+        Scan<T> scan = new Scan<>(grammar, message);
+        int origin = Jackson.afterByteOrderMark(message);
+        bytesReadByFactory += message.length();
+        JacksonWalk walk;
+        try (JsonParser parser = factory().createParser(message.array(), origin, message.end() - origin)) {
+            walk = new JacksonWalk(grammar, scan, parser, origin, maxColumns);
+            walk.readMessage(grammar.root);
+        }
+        scan.table = tables.apply(walk.definition);
+        // A message without rows is DDL or the like: too rare to be worth a place among its table's shapes.
+        if (usesShapes && !walk.definition.columns.isEmpty() && mayLearn()) {
+            Shape<T> shape = new Shape<>(walk, scan, containers);
+            if (shape.match(new Scan<>(grammar, message))) {
+                shapes.add(message, shape);
+                budget.charge(shape.weight());
+            }
+        }
+        return scan;
+    }
+
+    private boolean mayLearn() {
+        if (credit == 0) {
+            return ++misses % MISSES_PER_FREE_CREDIT == 0;
+        }
+        credit--;
+        return true;
+    }
+
+    private JsonFactory factory() {
+        // The size of a container is not known here, so each counts as a small message.
+        bytesReadByFactory += 256;
+        if (bytesReadByFactory > BYTES_PER_FACTORY) {
+            factory = Jackson.forMessages();
+            bytesReadByFactory = 0;
+        }
+        return factory;
+    }
+
+    /** Forgets every shape. */
+    public void clear() {
+        shapes.clear();
+    }
+}

@@ -326,9 +326,20 @@ public final class RowImage {
     }
 
     private boolean hasEqualValue(int column, RowImage other) {
-        boolean sameBytes = schema.readers[column] == other.schema.readers[column]
-                && Cells.isSameSpan(bytes, cells[column], other.bytes, other.cells[column]);
-        return sameBytes || Values.equal(get(column), other.get(column));
+        CellReader reader = schema.readers[column];
+        long cell = cells[column];
+        long otherCell = other.cells[column];
+        if (Cells.isSpan(cell) && Cells.isSpan(otherCell) && reader == other.schema.readers[column]) {
+            if (Cells.isSameSpan(bytes, cell, other.bytes, otherCell)) {
+                return true;
+            }
+            if (Cells.tag(cell) == Cells.tag(otherCell)
+                    && reader.isVerbatim(bytes, cell)
+                    && reader.isVerbatim(other.bytes, otherCell)) {
+                return false;
+            }
+        }
+        return Values.equal(get(column), other.get(column));
     }
 
     /** This row, with its absent columns taken from a row of the same schema. */

@@ -44,7 +44,7 @@ public class WordsProvider implements DecoderProvider, EncoderProvider {
         return message -> {
             assertThat(busy.getAndSet(true)).as("shared between threads").isFalse();
             try {
-                Thread.yield();
+
                 return decode(new String(message.toByteArray(), UTF_8));
             } finally {
                 busy.set(false);

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Constant bytes that a decoder expects between values: the unit that shapes are made of. */
 public final class ByteRun {
+    /** The most that {@link #hasPrefixAt} compares. */
+    public static final int PREFIX_BYTES = 3 * Long.BYTES;
+
     private static final int HELD_BYTES = 4 * Long.BYTES;
 
     private final byte[] bytes;
@@ -22,9 +25,8 @@ public final class ByteRun {
     private final long mask3;
 
     private ByteRun(byte[] bytes) {
+        this.bytes = bytes;
         length = bytes.length;
-        // The spare bytes let the last ones be loaded as a word.
-        this.bytes = Arrays.copyOf(bytes, length + Long.BYTES - 1);
         word0 = Bytes.paddedWord(bytes, 0);
         word1 = Bytes.paddedWord(bytes, 8);
         word2 = Bytes.paddedWord(bytes, 16);
@@ -55,7 +57,7 @@ public final class ByteRun {
             return false;
         }
         if (length > HELD_BYTES || at > input.length - HELD_BYTES) {
-            return Bytes.equal(input, at, bytes, 0, length);
+            return Arrays.equals(input, at, at + length, bytes, 0, length);
         }
         long differences = ((Bytes.word(input, at) ^ word0) & mask0) | ((Bytes.word(input, at + 8) ^ word1) & mask1);
         if (length > 16) {
@@ -65,13 +67,24 @@ public final class ByteRun {
         return differences == 0;
     }
 
+    /**
+     * For a matcher's inner loop, in which a call or another loop would be costly: whether {@code input} holds this
+     * run's first {@link #PREFIX_BYTES} at {@code at}. The array must have that many bytes there.
+     */
+    public boolean hasPrefixAt(byte[] input, int at) {
+        return (((Bytes.word(input, at) ^ word0) & mask0)
+                        | ((Bytes.word(input, at + 8) ^ word1) & mask1)
+                        | ((Bytes.word(input, at + 16) ^ word2) & mask2))
+                == 0;
+    }
+
     /** Whether the bytes from {@code from} up to {@code to} are exactly this run. */
     public boolean fills(byte[] input, int from, int to) {
         return to - from == length && isAt(input, from, to);
     }
 
     public byte[] toByteArray() {
-        return Arrays.copyOf(bytes, length);
+        return bytes.clone();
     }
 
     /** Roughly the memory that this run takes, for a cache's account. */
@@ -91,6 +104,6 @@ public final class ByteRun {
 
     @Override
     public String toString() {
-        return new String(bytes, 0, length, UTF_8);
+        return new String(bytes, UTF_8);
     }
 }

@@ -65,18 +65,6 @@ public final class Bytes {
         return to;
     }
 
-    /** Whether two ranges of the same length hold the same bytes. */
-    public static boolean equal(byte[] left, int leftOffset, byte[] right, int rightOffset, int length) {
-        int done = 0;
-        for (; done < length - Long.BYTES; done += Long.BYTES) {
-            if (word(left, leftOffset + done) != word(right, rightOffset + done)) {
-                return false;
-            }
-        }
-        long differences = paddedWord(left, leftOffset + done) ^ paddedWord(right, rightOffset + done);
-        return (differences & firstBytes(length - done)) == 0;
-    }
-
     /** A well-mixed hash of a range, continuing from {@code seed}. It may differ between releases. */
     public static long hash(long seed, byte[] bytes, int offset, int length) {
         long hash = seed + length;

@@ -1,6 +1,7 @@
 package io.changewire.spi;
 
 import io.changewire.RowImage;
+import java.util.Arrays;
 
 /**
  * The {@code long} that a {@link RowImage} holds for each column.
@@ -129,6 +130,6 @@ public final class Cells {
                 && isSpan(other)
                 && tag(cell) == tag(other)
                 && length(cell) == length(other)
-                && Bytes.equal(bytes, offset(cell), otherBytes, offset(other), length(cell));
+                && Arrays.equals(bytes, offset(cell), end(cell), otherBytes, offset(other), end(other));
     }
 }

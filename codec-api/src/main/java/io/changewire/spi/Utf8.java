@@ -47,7 +47,13 @@ public final class Utf8 {
     public static int skipNonAscii(byte[] bytes, int from, int end) {
         int at = from;
         while (at < end && bytes[at] < 0) {
-            int word = (int) Bytes.paddedWord(bytes, at);
+            long two = Bytes.paddedWord(bytes, at);
+            // Two characters from U+4000 to U+BFFF, where Chinese lies. Their lead bytes are E4 to EB.
+            if (((two - 0x04000004L) & 0xC0C0F8C0C0F8L) == 0x8080E08080E0L && at + 6 <= end) {
+                at += 6;
+                continue;
+            }
+            int word = (int) two;
             if ((word & 0xC0C0F0) == 0x8080E0) {
                 // These bits tell an overlong form (E0 80..9F) and a surrogate (ED A0..BF).
                 int range = word & 0x200F;

@@ -93,15 +93,15 @@ class ShapesTest {
         }
     }
 
-    private static ChangeDecoder decoder(Path file, boolean shapes) {
+    private static ChangeDecoder decoder(boolean shapes) {
         return Codecs.decoder(Json.CANAL, Map.of("time-zone", "UTC", "shapes", "" + shapes));
     }
 
     @ParameterizedTest
     @MethodSource("files")
     void messagesAndTheirMutationsReadTheSameWithShapesOnAndOff(Path file) throws IOException {
-        ChangeDecoder on = decoder(file, true);
-        ChangeDecoder off = decoder(file, false);
+        ChangeDecoder on = decoder(true);
+        ChangeDecoder off = decoder(false);
         List<byte[]> messages = TestData.messages(file).stream()
                 .filter(message -> message.length > 0)
                 .toList();
@@ -132,7 +132,7 @@ class ShapesTest {
     @ParameterizedTest
     @MethodSource("io.changewire.json.CanalCorpusTest#captures")
     void keyOrderWhiteSpaceAndEscapesChangeNothing(Path file) throws IOException {
-        ChangeDecoder decoder = decoder(file, true);
+        ChangeDecoder decoder = decoder(true);
 
         for (byte[] message : TestData.messages(file).stream().limit(60).toList()) {
             List<ChangeEvent> expected = decoder.decode(message);

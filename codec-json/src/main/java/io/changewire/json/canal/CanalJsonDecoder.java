@@ -21,7 +21,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** What a FlatMessage means. */
 final class CanalJsonDecoder implements MessageDecoder {
@@ -63,7 +62,8 @@ final class CanalJsonDecoder implements MessageDecoder {
             return List.of(type.event()
                     .eventWithoutRows(isDdl, CanalTable.id(scan), scan.text(FlatMessage.SQL), source(scan)));
         }
-        RowSchema schema = scan.table().schema(scan);
+        CanalTable table = scan.table();
+        RowSchema schema = table.schema(scan);
         if (schema == null) {
             return List.of();
         }
@@ -74,17 +74,22 @@ final class CanalJsonDecoder implements MessageDecoder {
         }
         Source source = source(scan);
         Rows olds = operation == Operation.UPDATE ? olds(scan, rows, schema) : null;
+        boolean oldIsSparse = !hasWholeBeforeImages(scan);
         List<ChangeEvent> changes = new ArrayList<>(rows.size());
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
             if (row == null) {
                 throw new DecodeException("a row is null").at(rows.offset()).in(schema.table());
             }
-            changes.add(change(scan, schema, operation, row, olds == null ? null : olds.get(i))
-                    .source(source)
-                    .rowIndex(i)
-                    .snapshot(type.isSnapshot())
-                    .build());
+            Row old = olds == null ? null : olds.get(i);
+            table.markTextSentAsBytes(row);
+            // An empty row in old is what a minimal image leaves: nothing is known of the row as it was.
+            if (old == null || old.isEmpty()) {
+                changes.add(change(operation, scan.image(schema, row), source, i, type.isSnapshot()));
+            } else {
+                table.markTextSentAsBytes(old);
+                changes.add(scan.update(schema, old, row, oldIsSparse, source, i));
+            }
         }
         return changes;
     }
@@ -106,21 +111,14 @@ final class CanalJsonDecoder implements MessageDecoder {
         return scan.rows(FlatMessage.BEFORE).size() > 0;
     }
 
-    private static RowChange.Builder change(
-            Scan<CanalTable> scan, RowSchema schema, Operation operation, Row row, @Nullable Row given) {
-        // An empty row in old is what a minimal image leaves: nothing is known of the row as it was.
-        Row old = given == null || given.isEmpty() ? null : given;
-        byte[] bytes = scan.detach(row, old);
-        scan.table().tagTextSentAsBytes(row);
-        RowImage image = RowImage.ofCells(schema, bytes, row.cells(), null);
-        if (old == null) {
-            return operation == Operation.DELETE ? RowChange.delete(image) : RowChange.builder(operation, null, image);
-        }
-        scan.table().tagTextSentAsBytes(old);
-        if (!hasWholeBeforeImages(scan)) {
-            old.completeFrom(row);
-        }
-        return RowChange.update(RowImage.ofCells(schema, bytes, old.cells(), null), image);
+    private static RowChange change(
+            Operation operation, RowImage image, Source source, int rowIndex, boolean isSnapshot) {
+        boolean isDelete = operation == Operation.DELETE;
+        return RowChange.builder(operation, isDelete ? image : null, isDelete ? null : image)
+                .source(source)
+                .rowIndex(rowIndex)
+                .snapshot(isSnapshot)
+                .build();
     }
 
     private static Source source(Scan<CanalTable> scan) {

@@ -9,10 +9,8 @@ import io.changewire.json.scan.Row;
 import io.changewire.json.scan.Scan;
 import io.changewire.json.scan.Table;
 import io.changewire.json.scan.TableNames;
-import io.changewire.json.scan.Tokens;
 import io.changewire.spi.CacheBudget;
 import io.changewire.spi.CellReader;
-import io.changewire.spi.Cells;
 import io.changewire.spi.TableFilter;
 import io.changewire.spi.mysql.CanalReaders;
 import io.changewire.spi.mysql.MySqlType.Family;
@@ -151,13 +149,10 @@ final class CanalTable implements Table {
         }
     }
 
-    /** See {@link CanalReaders#tagFor}. */
-    void tagTextSentAsBytes(Row row) {
-        long[] cells = row.cells();
+    /** See {@link CanalReaders#tagFor}; the mark is that tag. */
+    void markTextSentAsBytes(Row row) {
         for (int column : sentAsBytes) {
-            if (Cells.isSpan(cells[column]) && Cells.tag(cells[column]) == Tokens.STRING) {
-                cells[column] = Cells.tagged(cells[column], CanalReaders.BYTES_OF_TEXT);
-            }
+            row.markString(column);
         }
     }
 }

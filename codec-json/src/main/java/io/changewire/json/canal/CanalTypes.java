@@ -2,6 +2,7 @@ package io.changewire.json.canal;
 
 import io.changewire.ColumnType;
 import io.changewire.Options;
+import io.changewire.json.scan.Tokens;
 import io.changewire.spi.CacheBudget;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.mysql.CanalReaders;
@@ -58,6 +59,7 @@ final class CanalTypes {
         MySqlType type = dialect == Dialect.OCEANBASE ? declared.withUnknownSign() : declared;
         ColumnType column = type.columnType(options.find(Options.TIME_ZONE).orElse(null));
         CellReader reader = CanalReaders.of(type, options);
+        reader = reader == CellReader.TEXT ? Tokens.TEXT : reader;
         if (dialect == null || dialect == Dialect.CANAL) {
             return new Entry(type, column, reader, CanalReaders.mayBeSentAsBytes(type), unknownWidth);
         }
@@ -72,7 +74,7 @@ final class CanalTypes {
             column = ColumnType.builder(ColumnType.Kind.UNTYPED)
                     .declared(type.declared())
                     .build();
-            reader = CellReader.TEXT;
+            reader = Tokens.TEXT;
         }
         return new Entry(type, column, reader, false, unknownWidth);
     }

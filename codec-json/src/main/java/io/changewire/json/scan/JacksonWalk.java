@@ -23,15 +23,22 @@ import org.jspecify.annotations.Nullable;
 /** Reads one message with Jackson, and notes where its values lie, from which a {@link Shape} can be learned. */
 final class JacksonWalk {
     /**
-     * A part of the message that can differ between messages of one shape.
+     * A part of the message that may differ between messages of one shape.
      *
      * @param member null for a scalar that the grammar does not name
-     * @param kind what a shape must do there
      */
-    record Hole(@Nullable Member member, Shape.Kind kind, int start, int end) {}
+    record Part(String name, @Nullable Member member, Shape.Kind kind, int start, int end) {
+        Part(Member member, Shape.Kind kind, int start, int end) {
+            this(member.name, member, kind, start, end);
+        }
+
+        int slot() {
+            return member == null ? -1 : member.slot;
+        }
+    }
 
     final Definition definition;
-    final List<Hole> holes = new ArrayList<>();
+    final List<Part> parts = new ArrayList<>();
 
     private final Scan<?> scan;
     private final JsonParser parser;
@@ -64,6 +71,7 @@ final class JacksonWalk {
             throw Jackson.failure(e)
                     .at(Math.min(offsetOf(parser.currentLocation()), scan.message.end()) - scan.message.offset());
         }
+        parts.add(new Part("", null, Shape.Kind.END, scan.message.end(), scan.message.end()));
         rows.bind(scan, definition.columns);
     }
 
@@ -81,7 +89,7 @@ final class JacksonWalk {
             } else if (token.isStructStart()) {
                 parser.skipChildren();
             } else {
-                readScalar(null, token);
+                readScalar(name, null, token);
             }
         }
     }
@@ -100,11 +108,11 @@ final class JacksonWalk {
         switch (member.role) {
             case SCALAR -> {
                 expect(token.isScalarValue(), member, "a string, a number or a boolean");
-                scan.values[member.slot] = readScalar(member, token);
+                scan.values[member.slot] = readScalar(member.name, member, token);
             }
             case ROWS -> {
                 readRows(member, token, start);
-                holes.add(new Hole(
+                parts.add(new Part(
                         member, Shape.Kind.ROWS, start, token == JsonToken.VALUE_NULL ? start + 4 : position()));
             }
             case OBJECT -> readNested(member, token, start);
@@ -116,14 +124,14 @@ final class JacksonWalk {
 
     private void readNested(Member member, JsonToken token, int start) throws IOException {
         if (token == JsonToken.VALUE_NULL) {
-            scan.values[member.slot] = readScalar(member, token);
-            holes.set(holes.size() - 1, new Hole(member, Shape.Kind.NULL, start, start + 4));
+            scan.values[member.slot] = Cells.NULL;
+            parts.add(new Part(member, Shape.Kind.NULL, start, start + 4));
             return;
         }
         expect(token == JsonToken.START_OBJECT, member, "an object");
-        holes.add(new Hole(member, Shape.Kind.OBJECT_START, start, start));
+        parts.add(new Part(member, Shape.Kind.OBJECT_START, start, start));
         readObject(member);
-        holes.add(new Hole(member, Shape.Kind.OBJECT_END, position(), position()));
+        parts.add(new Part(member, Shape.Kind.OBJECT_END, position(), position()));
         scan.values[member.slot] = Cells.span(start, position() - start);
     }
 
@@ -131,7 +139,7 @@ final class JacksonWalk {
         if (member.role == Grammar.Role.BY_COLUMN) {
             expect(token == JsonToken.START_OBJECT, member, "an object");
             Map<String, String> byColumn = readByColumn(member);
-            holes.add(new Hole(member, Shape.Kind.MEMBERS, start, position()));
+            parts.add(new Part(member, Shape.Kind.MEMBERS, start, position()));
             return byColumn;
         }
         if (member.role == Grammar.Role.NAMES) {
@@ -185,10 +193,10 @@ final class JacksonWalk {
         rows.endRow(start, position());
     }
 
-    private long readScalar(@Nullable Member member, JsonToken token) throws IOException {
+    private long readScalar(String name, @Nullable Member member, JsonToken token) throws IOException {
         int start = tokenStart();
         long value = readValue(token);
-        holes.add(new Hole(member, Shape.Kind.SCALAR, start, Tokens.endOf(value, start)));
+        parts.add(new Part(name, member, Shape.Kind.SCALAR, start, Tokens.endOf(value, start)));
         return value;
     }
 

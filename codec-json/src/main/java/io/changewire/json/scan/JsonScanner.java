@@ -10,6 +10,7 @@ import io.changewire.spi.CacheBudget;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scans a format's messages: by shape where it has one, and otherwise with Jackson, from which it then learns one.
@@ -29,12 +30,16 @@ public final class JsonScanner<T extends Table> {
     private final boolean usesShapes;
     private final int maxColumns;
     private final ShapeIndex<T> shapes = new ShapeIndex<>();
+    private final Variation variation = new Variation();
     private final Containers containers = new Containers(this::factory);
 
     private JsonFactory factory = Jackson.forMessages();
     private long bytesReadByFactory;
     private int credit = MOST_CREDIT;
     private int misses;
+    // After two messages of one shape, the next is tried with it before any look-up.
+    private @Nullable Shape<T> last;
+    private boolean streak;
 
     /** A scanner that charges its shapes to {@code budget}. The format charges its tables, and calls {@link #clear}. */
     public JsonScanner(Grammar grammar, Function<Definition, T> tables, CacheBudget budget, Options options) {
@@ -46,13 +51,24 @@ public final class JsonScanner<T extends Table> {
     }
 
     public Scan<T> scan(WireMessage message) throws IOException {
+        Shape<T> likely = streak ? last : null;
+        if (likely != null) {
+            Scan<T> scan = new Scan<>(grammar, message);
+            if (likely.match(scan)) {
+                return scan;
+            }
+        }
+        streak = false;
         List<Shape<T>> candidates = usesShapes ? shapes.candidates(message) : List.of();
         // While little matches, trying the older shapes too would cost more than it saves.
         int tries = credit > 0 ? candidates.size() : Math.min(candidates.size(), 1);
         for (int i = 0; i < tries; i++) {
+            Shape<T> shape = candidates.get(i);
             Scan<T> scan = new Scan<>(grammar, message);
-            if (candidates.get(i).match(scan)) {
+            if (shape != likely && shape.match(scan)) {
                 credit = Math.min(credit + 1, MOST_CREDIT);
+                streak = shape == last;
+                last = shape;
                 return scan;
             }
         }
@@ -71,13 +87,19 @@ public final class JsonScanner<T extends Table> {
         scan.table = tables.apply(walk.definition);
         // A message without rows is DDL or the like: too rare to be worth a place among its table's shapes.
         if (usesShapes && !walk.definition.columns.isEmpty() && mayLearn()) {
-            Shape<T> shape = new Shape<>(walk, scan, containers);
-            if (shape.match(new Scan<>(grammar, message))) {
-                shapes.add(message, shape);
-                budget.charge(shape.weight());
-            }
+            learn(walk, scan);
         }
         return scan;
+    }
+
+    private void learn(JacksonWalk walk, Scan<T> scan) {
+        Variation.Sample sample = new Variation.Sample(walk, scan.bytes);
+        shapes.candidates(scan.message).forEach(earlier -> variation.compare(earlier.sample(), sample));
+        Shape<T> shape = new Shape<>(walk, scan, sample, variation, containers);
+        if (shape.match(new Scan<>(grammar, scan.message))) {
+            shapes.add(scan.message, shape);
+            budget.charge(shape.weight());
+        }
     }
 
     private boolean mayLearn() {
@@ -101,5 +123,6 @@ public final class JsonScanner<T extends Table> {
     /** Forgets every shape. */
     public void clear() {
         shapes.clear();
+        last = null;
     }
 }

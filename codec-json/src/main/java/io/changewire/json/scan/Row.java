@@ -1,6 +1,7 @@
 package io.changewire.json.scan;
 
 import io.changewire.spi.Cells;
+import org.jspecify.annotations.Nullable;
 
 /** An object of columns. Its cells are tokens (see {@link Tokens}) whose offsets count from its opening brace. */
 public final class Row {
@@ -16,21 +17,15 @@ public final class Row {
         cells = new long[width];
     }
 
-    /** One for each of the table's columns. After {@link Scan#detach} they are the caller's own. */
-    public long[] cells() {
-        return cells;
+    /** Sets the lowest bit of the tag of a column's string, for the format's reader. */
+    public void markString(int column) {
+        if (Cells.isSpan(cells[column]) && Cells.tag(cells[column]) < Tokens.BARE) {
+            cells[column] = Cells.tagged(cells[column] & ~Tokens.ASCII, Tokens.MARKED);
+        }
     }
 
     public boolean isEmpty() {
         return presentCount == 0;
-    }
-
-    /** Gives each absent column its cell in the other row, which was detached with this one. */
-    public void completeFrom(Row other) {
-        long[] others = other.cells;
-        for (int i = 0; i < cells.length; i++) {
-            cells[i] = cells[i] == Cells.ABSENT ? others[i] : cells[i];
-        }
     }
 
     void set(int column, long token) {
@@ -43,16 +38,22 @@ public final class Row {
         return (tags & 1 << tag) != 0;
     }
 
-    void moveBy(int distance) {
+    /** Moves the spans, and gives each absent column its cell in {@code defaults}, if there are any. */
+    void moveBy(int distance, long @Nullable [] defaults) {
         for (int i = 0; i < cells.length; i++) {
-            cells[i] = Cells.isSpan(cells[i]) ? Cells.moved(cells[i], distance) : cells[i];
+            long cell = cells[i];
+            if (cell != Cells.ABSENT) {
+                cells[i] = cell == Cells.NULL ? cell : Cells.moved(cell, distance);
+            } else if (defaults != null) {
+                cells[i] = defaults[i];
+            }
         }
     }
 
     void unescapeIn(byte[] copy) {
         for (int i = 0; hasTag(Tokens.ESCAPED) && i < cells.length; i++) {
-            if (Cells.isSpan(cells[i]) && Cells.tag(cells[i]) == Tokens.ESCAPED) {
-                cells[i] = Escapes.undo(copy, cells[i]);
+            if (Cells.isSpan(cells[i]) && (Cells.tag(cells[i]) & ~Tokens.MARKED) == Tokens.ESCAPED) {
+                cells[i] = Cells.tagged(Escapes.undo(copy, cells[i]), Cells.tag(cells[i]) & Tokens.MARKED);
             }
         }
     }

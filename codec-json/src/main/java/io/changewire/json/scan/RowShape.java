@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** The keys of a table's columns, as the bytes from each opening quote to its value. */
 final class RowShape {
     private static final int MISS = -1;
+    // A key, a string of three words, its quotes and a delimiter.
+    private static final int USUAL_REACH = ByteRun.PREFIX_BYTES + 3 * Long.BYTES + 3;
 
     private final ByteRun[] keys;
     private final Containers containers;
@@ -85,28 +87,110 @@ final class RowShape {
         }
         Row row = new Row(start, keys.length);
         rows.add(row);
-        int at = Tokens.skipSpace(bytes, start + 1, end);
-        boolean more = at >= end || bytes[at] != '}';
-        for (int column = 0; more && column < keys.length; column++) {
-            if (!keys[column].isAt(bytes, at, end)) {
-                continue;
-            }
-            at += keys[column].length();
-            long token = Tokens.measure(bytes, at, end);
-            if (token == Tokens.MISS) {
-                token = containers.measure(bytes, at, end);
-            }
-            at = token == Tokens.MISS ? end : Tokens.skipSpace(bytes, Tokens.endOf(token, at), end);
-            if (at == end) {
+        row.end = start + 1;
+        int column = matchUsual(bytes, row, 0, end);
+        // The row's end is after its brace or a comma, where a column must come, or else after its closing brace.
+        while (bytes[row.end - 1] != '}') {
+            column = matchOne(bytes, row, column, end);
+            if (column == MISS) {
                 return MISS;
             }
-            row.set(column, token);
-            more = bytes[at] == ',';
-            at = more ? Tokens.skipSpace(bytes, at + 1, end) : at;
+            column = bytes[row.end - 1] == '}' ? column : matchUsual(bytes, row, column, end);
         }
-        row.end = at + 1;
         scan.hasBareValues |= row.hasTag(Tokens.BARE);
-        return !more && bytes[at] == '}' ? at + 1 : MISS;
+        return row.end;
+    }
+
+    /**
+     * Matches nulls and short ASCII strings without white space, which most columns are, and returns the next column.
+     * The loop calls nothing and holds no other loop: either would halve its speed.
+     */
+    private int matchUsual(byte[] bytes, Row row, int firstColumn, int messageEnd) {
+        long[] cells = row.cells;
+        int start = row.start;
+        int end = Math.min(messageEnd, bytes.length - USUAL_REACH);
+        int at = row.end;
+        int present = row.presentCount;
+        int column = firstColumn;
+        for (; column < keys.length && at < end; column++) {
+            ByteRun key = keys[column];
+            if (!key.hasPrefixAt(bytes, at)) {
+                if (bytes[at] == '"') {
+                    continue;
+                }
+                break;
+            }
+            if (key.length() > ByteRun.PREFIX_BYTES) {
+                break;
+            }
+            int value = at + key.length();
+            long cell;
+            int last;
+            if (bytes[value] == '"') {
+                // Each column waits for the end of the one before, and branches here shorten that wait.
+                last = value + 1;
+                long stops = Tokens.stops(Bytes.word(bytes, value + 1));
+                if (stops == 0) {
+                    last = value + 9;
+                    stops = Tokens.stops(Bytes.word(bytes, value + 9));
+                    if (stops == 0) {
+                        last = value + 17;
+                        stops = Tokens.stops(Bytes.word(bytes, value + 17));
+                    }
+                }
+                last += Bytes.firstSetByte(stops);
+                if (bytes[last] != '"') {
+                    break;
+                }
+                cell = Cells.tagged(Cells.span(value + 1 - start, last - value - 1), Tokens.ASCII);
+            } else if ((int) Bytes.word(bytes, value) == Tokens.NULL_WORD) {
+                last = value + 3;
+                cell = Cells.NULL;
+            } else {
+                break;
+            }
+            int delimiter = bytes[last + 1];
+            if (last + 2 > messageEnd || (delimiter != ',' && delimiter != '}')) {
+                break;
+            }
+            cells[column] = cell;
+            present++;
+            at = last + 2;
+            if (delimiter == '}') {
+                break;
+            }
+        }
+        row.end = at;
+        row.presentCount = present;
+        return column;
+    }
+
+    /** Matches the next column whatever it holds, or the end of an empty row, and returns the column after it. */
+    private int matchOne(byte[] bytes, Row row, int firstColumn, int end) {
+        int at = Tokens.skipSpace(bytes, row.end, end);
+        if (row.isEmpty() && at < end && bytes[at] == '}') {
+            row.end = at + 1;
+            return firstColumn;
+        }
+        int column = firstColumn;
+        while (column < keys.length && !keys[column].isAt(bytes, at, end)) {
+            column++;
+        }
+        if (column == keys.length) {
+            return MISS;
+        }
+        at += keys[column].length();
+        long token = Tokens.measure(bytes, at, end);
+        if (token == Tokens.MISS) {
+            token = containers.measure(bytes, at, end);
+        }
+        at = token == Tokens.MISS ? end : Tokens.skipSpace(bytes, Tokens.endOf(token, at), end);
+        if (at == end || (bytes[at] != ',' && bytes[at] != '}')) {
+            return MISS;
+        }
+        row.set(column, token);
+        row.end = at + 1;
+        return column + 1;
     }
 
     int weight() {

@@ -3,6 +3,10 @@ package io.changewire.json.scan;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.DecodeException;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.Source;
 import io.changewire.WireMessage;
 import io.changewire.json.scan.Grammar.Member;
 import io.changewire.spi.ByteRun;
@@ -110,22 +114,35 @@ public final class Scan<T extends Table> {
         return new DecodeException("'" + member + "' " + predicate).at(at);
     }
 
+    /** An image of a row. It holds a copy of the row's bytes, without escapes, and not the message. Call it once for a row. */
+    public RowImage image(RowSchema schema, Row row) {
+        return RowImage.ofCells(schema, detach(row, 0), row.cells, null);
+    }
+
     /**
-     * Copies the bytes of a row, or of the two rows of a change, and points their cells at the copy, in which strings
-     * have no escapes. A kept event then holds its own row, and not the message. Call it once for a row.
+     * An update, whose images share one copy.
+     *
+     * @param beforeIsSparse whether a column that {@code before} lacks is unchanged, rather than absent
      */
-    public byte[] detach(Row first, @Nullable Row second) {
-        int firstLength = first.end - first.start;
-        int secondLength = second == null ? 0 : second.end - second.start;
+    public RowChange update(
+            RowSchema schema, Row before, Row after, boolean beforeIsSparse, Source source, int rowIndex) {
+        int afterLength = after.end - after.start;
+        byte[] copy = detach(after, before.end - before.start);
+        System.arraycopy(bytes, before.start, copy, afterLength, before.end - before.start);
+        before.moveBy(afterLength, beforeIsSparse ? after.cells : null);
+        before.unescapeIn(copy);
+        return RowChange.update(
+                        RowImage.ofCells(schema, copy, before.cells, null),
+                        RowImage.ofCells(schema, copy, after.cells, null))
+                .source(source)
+                .rowIndex(rowIndex)
+                .build();
+    }
+
+    private byte[] detach(Row row, int moreRoom) {
         // A spare word lets readers load the last value in one go.
-        byte[] copy = new byte[firstLength + secondLength + Long.BYTES - 1];
-        System.arraycopy(bytes, first.start, copy, 0, firstLength);
-        first.unescapeIn(copy);
-        if (second != null) {
-            System.arraycopy(bytes, second.start, copy, firstLength, secondLength);
-            second.moveBy(firstLength);
-            second.unescapeIn(copy);
-        }
+        byte[] copy = Arrays.copyOfRange(bytes, row.start, row.end + moreRoom + Long.BYTES - 1);
+        row.unescapeIn(copy);
         return copy;
     }
 }

@@ -2,66 +2,100 @@ package io.changewire.json.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import io.changewire.json.scan.JacksonWalk.Hole;
+import io.changewire.json.scan.JacksonWalk.Part;
 import io.changewire.spi.ByteRun;
 import io.changewire.spi.Cells;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The constant bytes of a table's messages, with holes for what varies. Jackson has accepted the constant bytes, and
  * a hole takes only a value that Jackson would, so a message that matches is one that it would read the same way.
  *
+ * <p>A member is constant until it has been seen to vary. Each hole costs about as much as a hundred constant bytes.
+ *
  * @param <T> the format's kind of table
  */
 final class Shape<T extends Table> {
-    /** What follows a run of constant bytes. */
+    /** What a part of a message is, and so what a hole for it takes. */
     enum Kind {
         SCALAR,
         ROWS,
         /** The same members as in the message that taught the shape, in any order. */
         MEMBERS,
-        /** An object member that is null. */
+        /** An object member that is null, which is never a hole. */
         NULL,
         OBJECT_START,
-        OBJECT_END
+        OBJECT_END,
+        /** The end of the message. */
+        END
     }
 
-    private record Step(
-            ByteRun run, Kind kind, int slot, @Nullable MemberSet members) {}
+    /**
+     * Constant bytes, and the hole after them. The run can hold scalars that the format reads: their slots, and their
+     * tokens with offsets from the start of the run.
+     */
+    private static final class Step {
+        final ByteRun run;
+        final int[] constantSlots;
+        final long[] constantTokens;
+        final Kind kind;
+        final int slot;
+        final @Nullable MemberSet members;
+
+        Step(Scan<?> scan, int start, List<Part> constants, Part hole, @Nullable MemberSet members) {
+            run = ByteRun.of(scan.bytes, start, hole.start());
+            constantSlots = new int[constants.size()];
+            constantTokens = new long[constants.size()];
+            for (int i = 0; i < constantSlots.length; i++) {
+                constantSlots[i] = constants.get(i).slot();
+                long token = scan.values[constantSlots[i]];
+                constantTokens[i] = token == Cells.NULL ? token : Cells.moved(token, -start);
+            }
+            kind = hole.kind();
+            slot = hole.slot();
+            this.members = members;
+        }
+    }
 
     private final T table;
     private final Step[] steps;
-    private final ByteRun lastRun;
     private final RowShape rowShape;
+    private final Variation.Sample sample;
     private final int weight;
 
     /** The shape of the message that a walk has read into a scan. Keep it only if it matches that message. */
-    Shape(JacksonWalk walk, Scan<T> scan, Containers containers) {
-        byte[] bytes = scan.bytes;
+    Shape(JacksonWalk walk, Scan<T> scan, Variation.Sample sample, Variation variation, Containers containers) {
         table = scan.table();
         rowShape = new RowShape(scan, walk.definition.columns.size(), containers);
-        steps = new Step[walk.holes.size()];
+        this.sample = sample;
+        List<Step> found = new ArrayList<>();
+        List<Part> constants = new ArrayList<>();
         int at = scan.message.offset();
-        int bytesHeld = 256 + rowShape.weight();
-        for (int i = 0; i < steps.length; i++) {
-            Hole hole = walk.holes.get(i);
-            Grammar.Member member = hole.member();
-            MemberSet members = member != null && hole.kind() == Kind.MEMBERS
-                    ? new MemberSet(
-                            bytes,
-                            hole.start(),
-                            hole.end(),
-                            walk.definition.byColumn(member).keySet().stream()
-                                    .map(column -> table.ignores(member, column))
-                                    .toList())
-                    : null;
-            steps[i] = new Step(
-                    ByteRun.of(bytes, at, hole.start()), hole.kind(), member == null ? -1 : member.slot, members);
-            bytesHeld += 40 + steps[i].run.weight() + (members == null ? 0 : members.weight());
-            at = hole.end();
+        int bytesHeld = 256 + rowShape.weight() + 32 * walk.parts.size();
+        for (Part part : walk.parts) {
+            if (variation.isHole(part)) {
+                MemberSet members = part.kind() == Kind.MEMBERS ? memberSet(walk, scan, part) : null;
+                Step step = new Step(scan, at, constants, part, members);
+                found.add(step);
+                bytesHeld += 96 + step.run.weight() + (members == null ? 0 : members.weight());
+                constants.clear();
+                at = part.end();
+            } else if (part.kind() != Kind.MEMBERS && part.slot() >= 0) {
+                constants.add(part);
+            }
         }
-        lastRun = ByteRun.of(bytes, at, scan.message.end());
-        weight = bytesHeld + lastRun.weight();
+        steps = found.toArray(new Step[0]);
+        weight = bytesHeld;
+    }
+
+    private static MemberSet memberSet(JacksonWalk walk, Scan<?> scan, Part part) {
+        Grammar.Member member = requireNonNull(part.member());
+        List<Boolean> looseValues = walk.definition.byColumn(member).keySet().stream()
+                .map(column -> scan.table().ignores(member, column))
+                .toList();
+        return new MemberSet(scan.bytes, part.start(), part.end(), looseValues);
     }
 
     /** Fills a fresh scan, and returns whether the message has this shape. If not, the scan is of no use. */
@@ -73,6 +107,10 @@ final class Shape<T extends Table> {
             if (!step.run.isAt(bytes, at, end)) {
                 return false;
             }
+            for (int i = 0; i < step.constantSlots.length; i++) {
+                long token = step.constantTokens[i];
+                scan.values[step.constantSlots[i]] = token == Cells.NULL ? token : Cells.moved(token, at);
+            }
             at += step.run.length();
             at = step.kind == Kind.SCALAR ? matchScalar(scan, step.slot, at, end) : matchOther(scan, step, at, end);
             if (at < 0) {
@@ -80,7 +118,7 @@ final class Shape<T extends Table> {
             }
         }
         scan.table = table;
-        return lastRun.fills(bytes, at, end) && rowShape.isWholeIn(scan);
+        return at == end && rowShape.isWholeIn(scan);
     }
 
     /** The run that follows starts with a delimiter, so a scalar cannot run on into it. */
@@ -93,23 +131,21 @@ final class Shape<T extends Table> {
     }
 
     private int matchOther(Scan<T> scan, Step step, int at, int end) {
-        return switch (step.kind) {
-            case ROWS -> rowShape.matchRows(scan, step.slot, at, end);
-            case MEMBERS -> requireNonNull(step.members).match(scan.bytes, at, end);
-            case SCALAR, NULL -> {
-                int next = matchScalar(scan, step.slot, at, end);
-                yield scan.values[step.slot] == Cells.NULL ? next : -1;
-            }
-            case OBJECT_START -> {
-                scan.values[step.slot] = Cells.span(at, 0);
-                yield at;
-            }
-            case OBJECT_END -> {
-                int start = Cells.offset(scan.values[step.slot]);
-                scan.values[step.slot] = Cells.span(start, at - start);
-                yield at;
-            }
-        };
+        if (step.kind == Kind.ROWS) {
+            return rowShape.matchRows(scan, step.slot, at, end);
+        }
+        if (step.members != null) {
+            return step.members.match(scan.bytes, at, end);
+        }
+        if (step.kind != Kind.END) {
+            int start = step.kind == Kind.OBJECT_START ? at : Cells.offset(scan.values[step.slot]);
+            scan.values[step.slot] = Cells.span(start, at - start);
+        }
+        return at;
+    }
+
+    Variation.Sample sample() {
+        return sample;
     }
 
     int weight() {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param <V> what is kept
  */
 public final class TableNames<V> {
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Named<V>(ByteRun[] parts, V value) {}
 
     private final Member[] members;

@@ -2,7 +2,9 @@ package io.changewire.json.scan;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.changewire.RowImage;
 import io.changewire.spi.Bytes;
+import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
 import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
@@ -13,22 +15,48 @@ import java.util.Arrays;
  * the inside of its quotes. Whatever is measured here Jackson also accepts, and reads the same way.
  */
 public final class Tokens {
-    /** A string without escapes. The tags are even, so the lowest bit is free for a format's own use. */
+    /** A string without escapes. */
     public static final int STRING = 0;
 
     /** A number, true or false. */
-    public static final int BARE = 4;
+    public static final int BARE = 6;
 
     /** An object or an array, as its JSON text. */
-    public static final int CONTAINER = 6;
+    public static final int CONTAINER = 7;
 
-    /** A string with escapes. {@link Scan#detach} makes it a {@link #STRING}. */
+    /** The whole tag of a string after {@link Row#markString}. */
+    public static final int MARKED = 1;
+
+    /** A {@link #STRING} that happens to be known as ASCII. */
+    static final int ASCII = 4;
+
+    /** A string with escapes, to which {@link #MARKED} can be added. In a {@link RowImage} it has lost them. */
     static final int ESCAPED = 2;
+
+    /** The reader of any token as its text. */
+    public static final CellReader TEXT = new CellReader() {
+        @Override
+        public Object read(byte[] bytes, long cell) {
+            return readText(bytes, cell);
+        }
+
+        @Override
+        public String readText(byte[] bytes, long cell) {
+            return Cells.tag(cell) == ASCII
+                    ? Utf8.ascii(bytes, Cells.offset(cell), Cells.length(cell))
+                    : Utf8.decode(bytes, Cells.offset(cell), Cells.length(cell));
+        }
+
+        @Override
+        public boolean isVerbatim(byte[] bytes, long cell) {
+            return Cells.tag(cell) == ASCII || Utf8.isValid(bytes, Cells.offset(cell), Cells.length(cell));
+        }
+    };
 
     /** No token: the bytes are for Jackson to judge. */
     static final long MISS = Cells.ABSENT;
 
-    private static final int NULL_WORD = word("null");
+    static final int NULL_WORD = word("null");
     private static final int TRUE_WORD = word("true");
     private static final int FALSE_WORD = word("alse");
 
@@ -43,7 +71,15 @@ public final class Tokens {
         if (at >= end) {
             return MISS;
         }
-        return bytes[at] == '"' ? measureString(bytes, at + 1, end) : measureBare(bytes, at, end);
+        if (bytes[at] != '"') {
+            return measureBare(bytes, at, end);
+        }
+        int length = Bytes.firstSetByte(stops(Bytes.paddedWord(bytes, at + 1)));
+        if (length == Long.BYTES) {
+            length += Bytes.firstSetByte(stops(Bytes.paddedWord(bytes, at + 9)));
+        }
+        int stop = at + 1 + length;
+        return stop < end && bytes[stop] == '"' ? Cells.span(at + 1, length) : measureString(bytes, at + 1, stop, end);
     }
 
     /** Where the token that started at {@code at} ends, its closing quote included. */
@@ -59,9 +95,9 @@ public final class Tokens {
     }
 
     // Control characters pass, as they do in Jackson: Canal 1.1.6 does not escape them.
-    private static long measureString(byte[] bytes, int from, int end) {
+    private static long measureString(byte[] bytes, int from, int plainUpTo, int end) {
         int tag = STRING;
-        int at = from;
+        int at = plainUpTo;
         while (at < end) {
             long stops = stops(Bytes.paddedWord(bytes, at));
             at += Bytes.firstSetByte(stops);

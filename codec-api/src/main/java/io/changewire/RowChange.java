@@ -3,12 +3,13 @@ package io.changewire;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serial;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One row that was inserted, updated or deleted. Both images use the one {@link #schema()}. */
@@ -128,12 +129,19 @@ public final class RowChange implements ChangeEvent {
         return index < 0 || isChanged(index);
     }
 
+    /** The first column from {@code from} on for which {@link #isChanged(int)} is true, or -1. It allocates nothing. */
+    public int nextChanged(int from) {
+        int column = before == null || operation != Operation.UPDATE ? from : before.skipSameValues(from, row);
+        return column < row.size() ? column : -1;
+    }
+
     /** The names for which {@link #isChanged(int)} is true, in the schema's order. */
     public List<String> changedColumns() {
-        return IntStream.range(0, row.size())
-                .filter(this::isChanged)
-                .mapToObj(index -> schema().column(index).name())
-                .toList();
+        List<String> names = new ArrayList<>();
+        for (int column = nextChanged(0); column >= 0; column = nextChanged(column + 1)) {
+            names.add(schema().column(column).name());
+        }
+        return Collections.unmodifiableList(names);
     }
 
     /** The names of the primary key's columns; empty if the table has none or the message does not tell. */

@@ -325,6 +325,24 @@ public final class RowImage {
         return isPresent(column) && other.isPresent(column) && hasEqualValue(column, other);
     }
 
+    /** The first column from {@code from} on for which {@link #hasSameValue} is false, or else {@link #size()}. */
+    int skipSameValues(int from, RowImage other) {
+        long[] others = other.cells;
+        int column = from;
+        while (column < cells.length) {
+            if (bytes == other.bytes) {
+                while (column < cells.length && cells[column] == others[column] && Cells.isEncoded(cells[column])) {
+                    column++;
+                }
+            }
+            if (column == cells.length || !hasSameValue(column, other)) {
+                break;
+            }
+            column++;
+        }
+        return column;
+    }
+
     private boolean hasEqualValue(int column, RowImage other) {
         CellReader reader = schema.readers[column];
         long cell = cells[column];

@@ -23,7 +23,8 @@ public final class RowSchema {
     private final List<String> keyColumns;
     private final String format;
     private final Map<String, Integer> indexes;
-    private final int hash;
+    // Made when first asked for, as in String: a race only computes it twice.
+    private int hash;
 
     final CellReader[] readers;
     final boolean hidesNulls;
@@ -33,8 +34,8 @@ public final class RowSchema {
         columns = List.copyOf(builder.columns);
         keyColumns = builder.keyColumns;
         format = builder.format;
-        indexes = new HashMap<>(builder.indexes);
-        hash = Objects.hash(table, columns, keyColumns);
+        indexes = builder.indexes;
+        builder.indexesAreShared = true;
         readers = builder.readers.toArray(new CellReader[0]);
         hidesNulls = builder.hidesNulls;
     }
@@ -97,7 +98,7 @@ public final class RowSchema {
     public boolean equals(@Nullable Object other) {
         return this == other
                 || (other instanceof RowSchema that
-                        && hash == that.hash
+                        && hashCode() == that.hashCode()
                         && table.equals(that.table)
                         && columns.equals(that.columns)
                         && keyColumns.equals(that.keyColumns));
@@ -105,7 +106,12 @@ public final class RowSchema {
 
     @Override
     public int hashCode() {
-        return hash;
+        int known = hash;
+        if (known == 0) {
+            known = Objects.hash(table, columns, keyColumns);
+            hash = known;
+        }
+        return known;
     }
 
     @Override
@@ -116,9 +122,10 @@ public final class RowSchema {
     /** Builds a {@link RowSchema}. */
     public static final class Builder {
         private final TableId table;
-        private final List<Column> columns = new ArrayList<>();
-        private final List<CellReader> readers = new ArrayList<>();
-        private final Map<String, Integer> indexes = new HashMap<>();
+        private final List<Column> columns = new ArrayList<>(32);
+        private final List<CellReader> readers = new ArrayList<>(32);
+        private Map<String, Integer> indexes = new HashMap<>(32);
+        private boolean indexesAreShared;
         private List<String> keyColumns = List.of();
         private String format = "";
         private boolean hidesNulls;
@@ -148,6 +155,10 @@ public final class RowSchema {
          * @throws DecodeException if the name is taken
          */
         public Builder column(Column column, CellReader reader) {
+            if (indexesAreShared) {
+                indexes = new HashMap<>(indexes);
+                indexesAreShared = false;
+            }
             if (indexes.putIfAbsent(column.name(), columns.size()) != null) {
                 throw new DecodeException("the column occurs twice in a row").in(table, column.name());
             }

@@ -59,9 +59,11 @@ final class CanalJsonSuite {
         repeating.put("sqlType flips", () -> JsonVariants.of(Variants.flippingSqlType()));
         repeating.put("1,000 databases", () -> JsonVariants.of(Variants.thousandDatabases()));
         repeating.put("long text and NULLs", () -> JsonVariants.of(Variants.longTextAndNulls()));
-        return List.of(
-                compare(Work.TEXT, repeating, fastjson(FASTJSON, Work.TEXT, PeerTypes.FORMATTER)),
-                compare(Work.TEXT, Map.of("no shape repeats", JsonVariants::neverRepeating), jackson()));
+        Map<String, Supplier<List<byte[]>>> novel = new LinkedHashMap<>();
+novel.put("members in a new order each time", JsonVariants::shuffledMembers);
+novel.put("a new column each time", JsonVariants::newColumns);
+return List.of( compare(Work.TEXT, repeating, fastjson(FASTJSON, Work.TEXT, PeerTypes.FORMATTER)),
+                compare(Work.TEXT, novel, jackson()));
     }
 
     private static Comparison compare(Work work, Map<String, Supplier<List<byte[]>>> workloads, Side... peers) {

@@ -74,13 +74,22 @@ final class JsonVariants {
     }
 
     /** Each message's table has a column that no other has. A decoder keeps too few shapes of one table for a pass to meet the last one's. */
-    static List<byte[]> neverRepeating() {
+    static List<byte[]> newColumns() {
         AtomicInteger count = new AtomicInteger();
         return rewrite(message -> {
             String name = "extra_" + count.incrementAndGet();
             ((ObjectNode) message.get("data").get(0)).put(name, "1");
             ((ObjectNode) message.get("mysqlType")).put(name, "int(11)");
             ((ObjectNode) message.get("sqlType")).put(name, Types.INTEGER);
+        });
+    }
+
+    static List<byte[]> shuffledMembers() {
+        Random random = new Random(2);
+        return rewrite(message -> {
+            List<String> names = new ArrayList<>(message.propertyStream().map(Map.Entry::getKey).toList());
+            Collections.shuffle(names, random);
+            names.forEach(name -> message.set(name, message.remove(name)));
         });
     }
 

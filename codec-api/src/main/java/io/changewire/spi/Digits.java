@@ -44,13 +44,10 @@ public final class Digits {
         if (length > MAX) {
             return -1;
         }
-        int head = ((length - 1) & 7) + 1;
-        long value = parseWord(bytes, offset, head);
-        for (int done = head; done < length && value >= 0; done += Long.BYTES) {
-            long next = parseWord(bytes, offset + done, Long.BYTES);
-            value = next < 0 ? -1 : value * 100_000_000 + next;
-        }
-        return value;
+        int last = length - Long.BYTES;
+        long high = last <= Long.BYTES ? parseWord(bytes, offset, last) : parseWords(bytes, offset, last);
+        long low = parseWord(bytes, offset + last, Long.BYTES);
+        return (high | low) < 0 ? -1 : high * 100_000_000 + low;
     }
 
     /** The top bit of each byte of the word that is no digit, and perhaps of the byte after one that is not ASCII. */

@@ -60,10 +60,15 @@ final class CanalJsonDecoder implements MessageDecoder {
         if (rows.size() == 0) {
             boolean isDdl = type.isDdl() || scan.isTrue(FlatMessage.IS_DDL);
             return List.of(type.event()
-                    .eventWithoutRows(isDdl, CanalTable.id(scan), scan.text(FlatMessage.SQL), source(scan)));
+                    .eventWithoutRows(
+                            isDdl,
+                            CanalTable.id(scan),
+                            scan.text(FlatMessage.SQL),
+                            source(scan, scan.integer(FlatMessage.ID))));
         }
         CanalTable table = scan.table();
-        RowSchema schema = table.schema(scan);
+        long batch = scan.integer(FlatMessage.ID);
+        RowSchema schema = table.schema(scan, batch);
         if (schema == null) {
             return List.of();
         }
@@ -72,7 +77,7 @@ final class CanalJsonDecoder implements MessageDecoder {
                     .at(rows.offset())
                     .in(schema.table());
         }
-        Source source = source(scan);
+        Source source = source(scan, batch);
         Rows olds = operation == Operation.UPDATE ? olds(scan, rows, schema) : null;
         boolean oldIsSparse = !hasWholeBeforeImages(scan);
         List<ChangeEvent> changes = new ArrayList<>(rows.size());
@@ -121,7 +126,7 @@ final class CanalJsonDecoder implements MessageDecoder {
                 .build();
     }
 
-    private static Source source(Scan<CanalTable> scan) {
+    private static Source source(Scan<CanalTable> scan, long batch) {
         Source.Builder source = Source.builder().gtid(scan.text(FlatMessage.GTID));
         // Producers that lack a time or a batch write 0.
         long time = scan.integer(FlatMessage.ES);
@@ -132,7 +137,6 @@ final class CanalJsonDecoder implements MessageDecoder {
         if (captureTime > 0) {
             source.captureTimeMillis(captureTime);
         }
-        long batch = scan.integer(FlatMessage.ID);
         if (scan.hasValue(FlatMessage.TIDB)) {
             byte[] json = scan.copyJson(FlatMessage.TIDB);
             source.lazyExtras(() -> Jackson.scalarsOf(json));

@@ -3,6 +3,7 @@ package io.changewire.json.canal;
 import io.changewire.Column;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import io.changewire.json.scan.ByColumn;
 import io.changewire.json.scan.Definition;
 import io.changewire.json.scan.Grammar;
 import io.changewire.json.scan.Row;
@@ -11,14 +12,14 @@ import io.changewire.json.scan.Table;
 import io.changewire.json.scan.TableNames;
 import io.changewire.spi.CacheBudget;
 import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.Digits;
 import io.changewire.spi.TableFilter;
 import io.changewire.spi.mysql.CanalReaders;
 import io.changewire.spi.mysql.MySqlType.Family;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table as FlatMessages define it. Its shards share one instance, and each name gets a schema of its own. */
@@ -32,8 +33,9 @@ final class CanalTable implements Table {
     private final CacheBudget budget;
     private final List<String> columns;
     private final List<String> key;
-    private final Map<String, String> mysqlTypes;
-    private final Map<String, String> sqlTypes;
+    private final boolean hasTypes;
+    private final boolean hasEmptySqlType;
+    private final int[] sqlTypes;
     private final boolean hasSqlType;
     private final CanalTypes.Entry[] entries;
     private final int[] sentAsBytes;
@@ -45,15 +47,19 @@ final class CanalTable implements Table {
         this.budget = budget;
         columns = definition.columns();
         key = definition.names(FlatMessage.PK_NAMES);
-        mysqlTypes = definition.byColumn(FlatMessage.MYSQL_TYPE);
-        sqlTypes = definition.byColumn(FlatMessage.SQL_TYPE);
+        ByColumn mysqlTypes = definition.byColumn(FlatMessage.MYSQL_TYPE);
+        ByColumn codes = definition.byColumn(FlatMessage.SQL_TYPE);
+        hasTypes = !mysqlTypes.isEmpty();
         hasSqlType = definition.has(FlatMessage.SQL_TYPE);
+        hasEmptySqlType = hasSqlType && codes.isEmpty();
+        sqlTypes = new int[columns.size()];
         entries = new CanalTypes.Entry[columns.size()];
         int[] found = new int[columns.size()];
         int count = 0;
         for (int i = 0; i < entries.length; i++) {
-            entries[i] = types.get(mysqlTypes.getOrDefault(columns.get(i), ""));
-            if (entries[i].mayBeSentAsBytes() && CanalReaders.tagFor(entries[i].type(), sqlType(i)) != 0) {
+            entries[i] = types.get(mysqlTypes, i);
+            sqlTypes[i] = code(codes.bytes(), codes.token(i));
+            if (entries[i].mayBeSentAsBytes() && CanalReaders.tagFor(entries[i].type(), sqlTypes[i]) != 0) {
                 found[count++] = i;
             }
         }
@@ -66,18 +72,14 @@ final class CanalTable implements Table {
 
     /** Canal's code for an integer or a SET follows the value, and nothing here reads it. */
     @Override
-    public boolean ignores(Grammar.Member byColumn, String column) {
-        if (!byColumn.equals(FlatMessage.SQL_TYPE)) {
-            return false;
-        }
-        Family family = types.get(mysqlTypes.getOrDefault(column, "")).type().family();
-        return family.isInteger() || family == Family.SET;
+    public boolean ignores(Grammar.Member byColumn, int column) {
+        Family family = entries[column].type().family();
+        return byColumn.equals(FlatMessage.SQL_TYPE) && (family.isInteger() || family == Family.SET);
     }
 
     /** The schema under the name in this scan, or null if the table is not wanted. */
     @Nullable
-    RowSchema schema(Scan<?> scan) {
-        long batch = scan.integer(FlatMessage.ID);
+    RowSchema schema(Scan<?> scan, long batch) {
         int variant = (batch == 0 || batch == Scan.NO_INTEGER ? WITHOUT_BATCH : 0)
                 | (scan.hasBareValues() ? WITH_BARE_VALUES : 0);
         TableNames<Optional<RowSchema>> byName = schemas.get(variant);
@@ -105,7 +107,7 @@ final class CanalTable implements Table {
                 throw suspected.refusal().in(id, columns.get(i));
             } else if (suspected != Dialect.CANAL) {
                 reader = new DoubtfulReader(reader, suspected);
-            } else if (!types.hasDialect() && entry.type().family().isBinary() && sqlType(i) < 0) {
+            } else if (!types.hasDialect() && entry.type().family().isBinary() && sqlTypes[i] < 0) {
                 // Huawei's codes for binary types, which an old Canal also leaves on a NULL.
                 reader = new DoubtfulReader(reader, Dialect.HUAWEI);
             }
@@ -116,16 +118,18 @@ final class CanalTable implements Table {
 
     /** The producer whose marks the message bears. Key order is no mark, since people and tools change it. */
     private Dialect suspectedDialect(Scan<?> scan) {
-        if (mysqlTypes.isEmpty()) {
+        if (!hasTypes) {
             return Dialect.CANAL;
         }
-        if (hasSqlType && sqlTypes.isEmpty()) {
+        if (hasEmptySqlType) {
             return Dialect.TENCENT;
         }
         boolean lacksOnlyId = !scan.has(FlatMessage.ID)
                 && hasSqlType
-                && Stream.of(FlatMessage.ES, FlatMessage.TS, FlatMessage.IS_DDL, FlatMessage.SQL)
-                        .allMatch(scan::has);
+                && scan.has(FlatMessage.ES)
+                && scan.has(FlatMessage.TS)
+                && scan.has(FlatMessage.IS_DDL)
+                && scan.has(FlatMessage.SQL);
         if (lacksOnlyId || scan.hasBareValues()) {
             return Dialect.OCEANBASE;
         }
@@ -133,20 +137,18 @@ final class CanalTable implements Table {
             if (entries[i].type().declared().equals("int64")) {
                 return Dialect.OCEANBASE;
             }
-            if (entries[i].type().family() == Family.DATETIME && sqlType(i) == Dialect.HUAWEIS_DATETIME_CODE) {
+            if (entries[i].type().family() == Family.DATETIME && sqlTypes[i] == Dialect.HUAWEIS_DATETIME_CODE) {
                 return Dialect.HUAWEI;
             }
         }
         return Dialect.CANAL;
     }
 
-    /** The column's code; 0, which is JDBC's NULL, if it has none. */
-    private int sqlType(int column) {
-        try {
-            return Integer.parseInt(sqlTypes.getOrDefault(columns.get(column), "0"));
-        } catch (NumberFormatException e) {
-            return 0;
-        }
+    /** A {@code sqlType}; 0, which is JDBC's NULL, if the token is no small integer. */
+    private static int code(byte[] bytes, long token) {
+        int sign = Cells.length(token) > 0 && bytes[Cells.offset(token)] == '-' ? 1 : 0;
+        long magnitude = Digits.parse(bytes, Cells.offset(token) + sign, Cells.length(token) - sign);
+        return magnitude < 0 || magnitude > Short.MAX_VALUE ? 0 : (int) (sign == 0 ? magnitude : -magnitude);
     }
 
     /** See {@link CanalReaders#tagFor}; the mark is that tag. */

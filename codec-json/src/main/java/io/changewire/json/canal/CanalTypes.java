@@ -2,14 +2,17 @@ package io.changewire.json.canal;
 
 import io.changewire.ColumnType;
 import io.changewire.Options;
+import io.changewire.json.scan.ByColumn;
 import io.changewire.json.scan.Tokens;
+import io.changewire.spi.ByteRun;
+import io.changewire.spi.Bytes;
 import io.changewire.spi.CacheBudget;
 import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.HashIndex;
 import io.changewire.spi.mysql.CanalReaders;
 import io.changewire.spi.mysql.MySqlType;
 import io.changewire.spi.mysql.MySqlType.Family;
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The column types that a decoder has met, by their text, each with its reader in the decoder's dialect. */
@@ -17,7 +20,9 @@ final class CanalTypes {
     private final Options options;
     private final CacheBudget budget;
     private final @Nullable Dialect dialect;
-    private Map<String, Entry> byText = new HashMap<>();
+    private final HashIndex<Known> byText = new HashIndex<>();
+
+    private record Known(ByteRun text, Entry entry) {}
 
     /** One type. {@code unknownWidth} is the same type from a producer that strips parameters, where that differs. */
     record Entry(
@@ -42,17 +47,21 @@ final class CanalTypes {
         return dialect != null;
     }
 
-    Entry get(String declared) {
-        Entry entry = byText.get(declared);
-        if (entry == null) {
-            MySqlType type = MySqlType.parse(declared);
+    Entry get(ByColumn mysqlTypes, int column) {
+        byte[] bytes = mysqlTypes.bytes();
+        long token = mysqlTypes.token(column);
+        long hash = Bytes.hash(0, bytes, Cells.offset(token), Cells.length(token));
+        Known known = byText.get(hash);
+        if (known == null || !known.text.fills(bytes, Cells.offset(token), Cells.end(token))) {
+            MySqlType type = MySqlType.parse(mysqlTypes.text(column));
             Entry unknownWidth = type.family() == Family.BIT ? entry(type.withUnknownWidth(), null) : null;
             boolean alwaysStripped = dialect != null && dialect != Dialect.CANAL;
-            entry = alwaysStripped && unknownWidth != null ? unknownWidth : entry(type, unknownWidth);
-            byText.put(declared, entry);
-            budget.charge(2L * type.weight());
+            Entry entry = alwaysStripped && unknownWidth != null ? unknownWidth : entry(type, unknownWidth);
+            known = new Known(ByteRun.of(bytes, Cells.offset(token), Cells.end(token)), entry);
+            byText.put(hash, known);
+            budget.charge(2L * (type.weight() + known.text.weight()));
         }
-        return entry;
+        return known.entry;
     }
 
     private Entry entry(MySqlType declared, @Nullable Entry unknownWidth) {
@@ -80,6 +89,6 @@ final class CanalTypes {
     }
 
     void clear() {
-        byText = new HashMap<>();
+        byText.clear();
     }
 }

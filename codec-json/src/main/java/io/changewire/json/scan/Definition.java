@@ -3,7 +3,6 @@ package io.changewire.json.scan;
 import io.changewire.json.scan.Grammar.Member;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a message tells of its table. It is the same for all messages of one shape. */
@@ -12,7 +11,7 @@ public final class Definition {
     static final Object NULL = new Object();
 
     final @Nullable Object[] values;
-    final List<String> columns = new ArrayList<>();
+    final List<String> columns = new ArrayList<>(32);
 
     Definition(Grammar grammar) {
         values = new Object[grammar.definitionSlots];
@@ -28,14 +27,13 @@ public final class Definition {
         return values[member.slot] != null;
     }
 
-    /** A member declared with {@link Grammar#byColumn}, with its values as text; empty if it is null or missing. */
-    @SuppressWarnings("unchecked") // The walk stores what the member's role says.
-    public Map<String, String> byColumn(Member member) {
-        return values[member.slot] instanceof Map<?, ?> map ? (Map<String, String>) map : Map.of();
+    /** A member declared with {@link Grammar#byColumn}; empty if it is null or missing. Do not keep it. */
+    public ByColumn byColumn(Member member) {
+        return values[member.slot] instanceof ByColumn found ? found : ByColumn.NONE;
     }
 
     /** A member declared with {@link Grammar#names}; empty if it is null or missing. */
-    @SuppressWarnings("unchecked")
+    @SuppressWarnings("unchecked") // The walk stores what the member's role says.
     public List<String> names(Member member) {
         return values[member.slot] instanceof List<?> list ? (List<String>) list : List.of();
     }

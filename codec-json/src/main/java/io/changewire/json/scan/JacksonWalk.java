@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.DecodeException;
 import io.changewire.Limits;
-import io.changewire.TableId;
 import io.changewire.json.io.Jackson;
 import io.changewire.json.scan.Grammar.Member;
 import io.changewire.spi.Cells;
@@ -14,9 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +35,7 @@ final class JacksonWalk {
     }
 
     final Definition definition;
-    final List<Part> parts = new ArrayList<>();
+    final List<Part> parts = new ArrayList<>(32);
 
     private final Scan<?> scan;
     private final JsonParser parser;
@@ -73,13 +70,18 @@ final class JacksonWalk {
         }
         parts.add(new Part("", null, Shape.Kind.END, scan.message.end(), scan.message.end()));
         rows.bind(scan, definition.columns);
+        for (Object value : definition.values) {
+            if (value instanceof ByColumn byColumn) {
+                byColumn.bind(definition.columns);
+            }
+        }
     }
 
     private void readObject(Member object) throws IOException {
-        Set<String> names = new HashSet<>();
+        Set<String> unknownNames = new HashSet<>();
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             Member member = object.members.get(name);
-            if (!names.add(name) || (member != null && isAlreadyRead(member))) {
+            if (member == null ? !unknownNames.add(name) : isAlreadyRead(member)) {
                 throw failure("the message has a duplicate key")
                         .advise(member == null ? "it is not one of the format's" : "it is '" + name + "'");
             }
@@ -94,7 +96,6 @@ final class JacksonWalk {
         }
     }
 
-    // A wrapper's members can also stand outside it.
     private boolean isAlreadyRead(Member member) {
         return switch (member.role) {
             case SCALAR, OBJECT -> scan.has(member);
@@ -138,7 +139,7 @@ final class JacksonWalk {
     private Object readDefinition(Member member, JsonToken token, int start) throws IOException {
         if (member.role == Grammar.Role.BY_COLUMN) {
             expect(token == JsonToken.START_OBJECT, member, "an object");
-            Map<String, String> byColumn = readByColumn(member);
+            ByColumn byColumn = readByColumn(member, start);
             parts.add(new Part(member, Shape.Kind.MEMBERS, start, position()));
             return byColumn;
         }
@@ -154,14 +155,12 @@ final class JacksonWalk {
         return Arrays.copyOfRange(bytes, start, Tokens.endOf(readValue(token), start));
     }
 
-    private Map<String, String> readByColumn(Member member) throws IOException {
-        Map<String, String> byColumn = new LinkedHashMap<>();
+    private ByColumn readByColumn(Member member, int start) throws IOException {
+        ByColumn byColumn = new ByColumn(member.name, bytes, start - scan.message.offset());
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             JsonToken token = parser.nextToken();
             expect(token.isScalarValue(), member, "an object of strings or numbers");
-            if (byColumn.put(name, token == JsonToken.VALUE_NULL ? "" : parser.getText()) != null) {
-                throw failure("'" + member + "' has a duplicate key").in(TableId.UNKNOWN, name);
-            }
+            byColumn.add(name, readValue(token));
             if (byColumn.size() > maxColumns) {
                 throw Limits.tooManyColumns(maxColumns).at(tokenStart() - scan.message.offset());
             }

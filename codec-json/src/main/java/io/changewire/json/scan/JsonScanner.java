@@ -20,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class JsonScanner<T extends Table> {
     // Learning costs more than reading. Each shape spends a credit, and each match earns one back.
     private static final int MOST_CREDIT = 4096;
-    private static final int MISSES_PER_FREE_CREDIT = 32;
-    // Jackson's factory remembers the names that it reads, so it is replaced after this many bytes.
-    private static final int BYTES_PER_FACTORY = 4 << 20;
+    private static final int MISSES_PER_FREE_CREDIT = 64;
+    // Jackson's factory remembers the names that it reads, and copies them all for each new one. So it is replaced
+    // after this many bytes.
+    private static final int BYTES_PER_FACTORY = 1 << 18;
 
     private final Grammar grammar;
     private final Function<Definition, T> tables;
@@ -31,6 +32,7 @@ public final class JsonScanner<T extends Table> {
     private final int maxColumns;
     private final ShapeIndex<T> shapes = new ShapeIndex<>();
     private final Variation variation = new Variation();
+    private final Runs runs = new Runs();
     private final Containers containers = new Containers(this::factory);
 
     private JsonFactory factory = Jackson.forMessages();
@@ -95,11 +97,12 @@ public final class JsonScanner<T extends Table> {
     private void learn(JacksonWalk walk, Scan<T> scan) {
         Variation.Sample sample = new Variation.Sample(walk, scan.bytes);
         shapes.candidates(scan.message).forEach(earlier -> variation.compare(earlier.sample(), sample));
-        Shape<T> shape = new Shape<>(walk, scan, sample, variation, containers);
+        Shape<T> shape = new Shape<>(walk, scan, sample, variation, runs, containers);
         if (shape.match(new Scan<>(grammar, scan.message))) {
             shapes.add(scan.message, shape);
-            budget.charge(shape.weight());
         }
+        // Its runs are kept either way.
+        budget.charge(shape.weight());
     }
 
     private boolean mayLearn() {
@@ -123,6 +126,7 @@ public final class JsonScanner<T extends Table> {
     /** Forgets every shape. */
     public void clear() {
         shapes.clear();
+        runs.clear();
         last = null;
     }
 }

@@ -52,7 +52,7 @@ final class MemberSet {
         int at = start;
         // As many members as were learned, each known and none twice, are all of them.
         for (int left = looseValues.size(); left > 0; left--) {
-            at = Tokens.skipSpace(bytes, at + 1, end);
+            at = at + 1 < end && bytes[at + 1] == '"' ? at + 1 : Tokens.skipSpace(bytes, at + 1, end);
             Entry entry = entries.get(hashOfKey(bytes, at, end));
             if (entry == null || entry.lastRound == thisRound || !entry.run.isAt(bytes, at, end)) {
                 return MISS;
@@ -73,8 +73,17 @@ final class MemberSet {
 
     /** A hint: the run holds the key too. */
     private static long hashOfKey(byte[] bytes, int quote, int end) {
-        int length = Bytes.indexOf(bytes, quote + 1, end, '"') - quote;
-        return Bytes.hash(0, bytes, quote, length);
+        long first = Bytes.paddedWord(bytes, quote + 1);
+        long second = Bytes.paddedWord(bytes, quote + 9);
+        long inFirst = Bytes.find(first, '"');
+        long inSecond = Bytes.find(second, '"');
+        if ((inFirst | inSecond) == 0) {
+            return Bytes.hash(0, bytes, quote, Bytes.indexOf(bytes, quote + 1, end, '"') - quote);
+        }
+        // Each word up to the closing quote, without a branch on which holds it: in a shuffle that is unpredictable.
+        long firstMask = inFirst ^ (inFirst - 1);
+        long secondMask = (inSecond ^ (inSecond - 1)) & ((inFirst - 1) & ~inFirst) >> 63;
+        return (first & firstMask) + 31 * Long.rotateLeft(second & secondMask, 29);
     }
 
     private HashIndex<Entry> index() {

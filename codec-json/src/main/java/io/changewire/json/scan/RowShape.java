@@ -16,7 +16,7 @@ final class RowShape {
     private final Containers containers;
 
     /** Learns from the first row of a scan. If that lacks a column, the shape matches no row. */
-    RowShape(Scan<?> scan, int width, Containers containers) {
+    RowShape(Scan<?> scan, int width, Runs runs, Containers containers) {
         this.containers = containers;
         Row row = firstRow(scan);
         keys = new ByteRun[row != null && row.presentCount == width ? width : 0];
@@ -25,7 +25,7 @@ final class RowShape {
             // Only white space and a comma lie between one value and the next key.
             int start = Bytes.indexOf(scan.bytes, at, row.end, '"');
             int value = Tokens.valueAfterKey(scan.bytes, start, row.end);
-            keys[column] = ByteRun.of(scan.bytes, start, value);
+            keys[column] = runs.of(scan.bytes, start, value);
             long cell = row.cells[column];
             at = Tokens.endOf(Cells.isSpan(cell) ? Cells.moved(cell, row.start) : cell, value);
         }
@@ -66,6 +66,10 @@ final class RowShape {
                 at += 4;
             } else {
                 at = matchRow(scan, rows, at, end);
+            }
+            if (at > 0 && at + 1 < end && bytes[at] == ',' && bytes[at + 1] == '{') {
+                at++;
+                continue;
             }
             at = at < 0 ? end : Tokens.skipSpace(bytes, at, end);
             if (at == end || bytes[at] != ',') {
@@ -194,6 +198,6 @@ final class RowShape {
     }
 
     int weight() {
-        return Arrays.stream(keys).mapToInt(key -> key.weight() + Integer.BYTES).sum();
+        return Arrays.stream(keys).mapToInt(key -> key.weight() + 96).sum();
     }
 }

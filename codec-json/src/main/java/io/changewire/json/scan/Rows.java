@@ -1,7 +1,6 @@
 package io.changewire.json.scan;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one member. A lone object counts as an array of one, and an array's element can be null. */
@@ -9,8 +8,7 @@ public final class Rows {
     static final Rows NONE = new Rows(0);
 
     private final int offset;
-    private @Nullable Row first;
-    private @Nullable List<@Nullable Row> rest;
+    private @Nullable Row[] rows = new Row[1];
     private int size;
 
     Rows(int offset) {
@@ -28,16 +26,14 @@ public final class Rows {
 
     /** The row at an index, or null if there is none. */
     public @Nullable Row get(int index) {
-        return index == 0 ? first : rest == null || index >= size ? null : rest.get(index - 1);
+        return index < size ? rows[index] : null;
     }
 
     void add(@Nullable Row row) {
-        if (size++ == 0) {
-            first = row;
-        } else {
-            rest = rest == null ? new ArrayList<>() : rest;
-            rest.add(row);
+        if (size == rows.length) {
+            rows = Arrays.copyOf(rows, 4 * size);
         }
+        rows[size++] = row;
     }
 
     /**

@@ -37,6 +37,8 @@ final class Shape<T extends Table> {
      * tokens with offsets from the start of the run.
      */
     private static final class Step {
+        private static final int[] NO_SLOTS = {};
+
         final ByteRun run;
         final int[] constantSlots;
         final long[] constantTokens;
@@ -44,9 +46,9 @@ final class Shape<T extends Table> {
         final int slot;
         final @Nullable MemberSet members;
 
-        Step(Scan<?> scan, int start, List<Part> constants, Part hole, @Nullable MemberSet members) {
-            run = ByteRun.of(scan.bytes, start, hole.start());
-            constantSlots = new int[constants.size()];
+        Step(Scan<?> scan, int start, List<Part> constants, Part hole, @Nullable MemberSet members, Runs runs) {
+            run = runs.of(scan.bytes, start, hole.start());
+            constantSlots = constants.isEmpty() ? NO_SLOTS : new int[constants.size()];
             constantTokens = new long[constants.size()];
             for (int i = 0; i < constantSlots.length; i++) {
                 constantSlots[i] = constants.get(i).slot();
@@ -66,9 +68,15 @@ final class Shape<T extends Table> {
     private final int weight;
 
     /** The shape of the message that a walk has read into a scan. Keep it only if it matches that message. */
-    Shape(JacksonWalk walk, Scan<T> scan, Variation.Sample sample, Variation variation, Containers containers) {
+    Shape(
+            JacksonWalk walk,
+            Scan<T> scan,
+            Variation.Sample sample,
+            Variation variation,
+            Runs runs,
+            Containers containers) {
         table = scan.table();
-        rowShape = new RowShape(scan, walk.definition.columns.size(), containers);
+        rowShape = new RowShape(scan, walk.definition.columns.size(), runs, containers);
         this.sample = sample;
         List<Step> found = new ArrayList<>();
         List<Part> constants = new ArrayList<>();
@@ -77,9 +85,9 @@ final class Shape<T extends Table> {
         for (Part part : walk.parts) {
             if (variation.isHole(part)) {
                 MemberSet members = part.kind() == Kind.MEMBERS ? memberSet(walk, scan, part) : null;
-                Step step = new Step(scan, at, constants, part, members);
+                Step step = new Step(scan, at, constants, part, members, runs);
                 found.add(step);
-                bytesHeld += 96 + step.run.weight() + (members == null ? 0 : members.weight());
+                bytesHeld += 192 + step.run.weight() + (members == null ? 0 : members.weight());
                 constants.clear();
                 at = part.end();
             } else if (part.kind() != Kind.MEMBERS && part.slot() >= 0) {
@@ -92,9 +100,9 @@ final class Shape<T extends Table> {
 
     private static MemberSet memberSet(JacksonWalk walk, Scan<?> scan, Part part) {
         Grammar.Member member = requireNonNull(part.member());
-        List<Boolean> looseValues = walk.definition.byColumn(member).keySet().stream()
-                .map(column -> scan.table().ignores(member, column))
-                .toList();
+        List<Boolean> looseValues = walk.definition
+                .byColumn(member)
+                .test(walk.definition.columns.size(), column -> scan.table().ignores(member, column));
         return new MemberSet(scan.bytes, part.start(), part.end(), looseValues);
     }
 

@@ -99,10 +99,9 @@ public final class Tokens {
         int tag = STRING;
         int at = plainUpTo;
         while (at < end) {
-            long stops = stops(Bytes.paddedWord(bytes, at));
-            at += Bytes.firstSetByte(stops);
-            if (stops == 0 || at >= end) {
-                continue;
+            at = skipPlain(bytes, at, end);
+            if (at >= end) {
+                break;
             }
             if (bytes[at] == '"') {
                 return Cells.tagged(Cells.span(from, at - from), tag);
@@ -118,6 +117,23 @@ public final class Tokens {
             }
         }
         return MISS;
+    }
+
+    /** The index of the next stop, or one at or past {@code end}. */
+    private static int skipPlain(byte[] bytes, int from, int end) {
+        int at = from;
+        long stops = stops(Bytes.paddedWord(bytes, at));
+        while (stops == 0 && at < end - 3 * Long.BYTES) {
+            stops = stops(Bytes.word(bytes, at + 8));
+            long further = stops(Bytes.word(bytes, at + 16));
+            at += stops != 0 ? 8 : 16;
+            stops = stops != 0 ? stops : further;
+        }
+        while (stops == 0 && at < end) {
+            at += Long.BYTES;
+            stops = stops(Bytes.paddedWord(bytes, at));
+        }
+        return at + Bytes.firstSetByte(stops);
     }
 
     /** The caller's next check is for a delimiter, which refuses {@code nullx} and {@code 01}. */

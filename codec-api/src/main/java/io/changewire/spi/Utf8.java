@@ -28,19 +28,24 @@ public final class Utf8 {
     }
 
     public static boolean isValid(byte[] bytes, int offset, int length) {
-        int end = offset + length;
-        int at = offset;
+        return skipValid(bytes, offset, offset + length) == offset + length;
+    }
+
+    /** The start of the first run of multi-byte characters that is invalid, or else {@code end}. */
+    public static int skipValid(byte[] bytes, int from, int end) {
+        int at = from;
         while (at < end) {
             long high = Bytes.paddedWord(bytes, at) & Bytes.HIGH_BITS;
             at += Bytes.firstSetByte(high);
             if (high != 0 && at < end) {
-                at = skipNonAscii(bytes, at, end);
-                if (at < 0) {
-                    return false;
+                int next = skipNonAscii(bytes, at, end);
+                if (next < 0) {
+                    return at;
                 }
+                at = next;
             }
         }
-        return true;
+        return end;
     }
 
     /** The index after the multi-byte characters that start at {@code from}, or -1 if one is invalid or cut by {@code end}. */

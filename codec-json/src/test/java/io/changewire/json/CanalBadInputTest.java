@@ -104,7 +104,14 @@ class CanalBadInputTest {
     }
 
     @Test
-    void halfASurrogatePairIsNoText() {
+    void aDamagedKeyIsNotTakenForAKnownOne() {
+        decoder.decode(Json.bytes("{'type':'INSERT','data':[{'d':'1'}]}"));
+
+        assertThatThrownBy(() -> decoder.decode("{\"type\":\"INSERT\",\"data\":[{\"\u00FFd\":1}]}".getBytes(ISO_8859_1)))
+                .hasMessageContainingAll("at byte 27", "UTF-8");
+    }
+
+    @Test void halfASurrogatePairIsNoText() {
         RowImage row =
                 Json.rows("{'type':'INSERT','data':[{'a':'\\ud83c x'}]}").get(0).row();
 

@@ -31,7 +31,7 @@ final class Containers {
                 depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
             } while (depth > 0 && depth <= DEEPEST);
             int length = (int) parser.currentLocation().getByteOffset();
-            return depth > 0 ? Tokens.MISS : Cells.tagged(Cells.span(at, length), Tokens.CONTAINER);
+            return depth > 0 || !Utf8.isValid(bytes, at, length) ? Tokens.MISS : Cells.tagged(Cells.span(at, length), Tokens.CONTAINER);
         } catch (IOException e) {
             return Tokens.MISS;
         }

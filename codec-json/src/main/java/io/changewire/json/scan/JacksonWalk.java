@@ -56,6 +56,11 @@ final class JacksonWalk {
     }
 
     void readMessage(Member root) throws IOException {
+        // Jackson lets some bad sequences pass, and can take the key FF 64 for "d".
+        int valid = Utf8.skipValid(bytes, origin, scan.message.end());
+        if (valid < scan.message.end()) {
+            throw new DecodeException("the bytes are not JSON in UTF-8, or are truncated").at(valid - scan.message.offset());
+        }
         try {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw failure("the message is not a JSON object");

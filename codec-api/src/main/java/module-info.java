@@ -4,6 +4,7 @@ module io.changewire {
 
     exports io.changewire;
     exports io.changewire.spi;
+    exports io.changewire.spi.connect;
     exports io.changewire.spi.mysql;
 
     uses io.changewire.spi.DecoderProvider;

@@ -1,0 +1,92 @@
+package io.changewire.spi.connect;
+
+import io.changewire.ColumnType;
+import io.changewire.ColumnType.Kind;
+import io.changewire.DecodeException;
+import io.changewire.InvalidDate;
+import io.changewire.Options;
+import io.changewire.Options.InvalidDates;
+import io.changewire.spi.Cells;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Dates and times as a count of days, milliseconds, microseconds or nanoseconds. A DATETIME is counted as if in UTC. */
+final class CountReader extends ValueReader {
+    // What Debezium sends for PostgreSQL's infinite timestamps, in milliseconds and microseconds alike.
+    private static final long INFINITY = 9223372036825200000L;
+    private static final long MINUS_INFINITY = -9223372036832400000L;
+
+    private final Kind kind;
+    private final long nanosPerUnit;
+    private final long unitsPerSecond;
+    private final @Nullable InvalidDates infinities;
+
+    /** {@code infinities} says what becomes of them; it is null where their two counts are ordinary ones. */
+    CountReader(ColumnType type, ChronoUnit unit, @Nullable InvalidDates infinities) {
+        super(type);
+        kind = type.kind();
+        nanosPerUnit = unit.getDuration().toNanos();
+        unitsPerSecond = ChronoUnit.SECONDS.getDuration().toNanos() / nanosPerUnit;
+        this.infinities = infinities;
+    }
+
+    /** A unit does not tell the column's digits, but consumers assume at most six unless they are told. */
+    static ColumnType.Builder type(Kind kind, ChronoUnit unit, Options options) {
+        ColumnType.Builder type = ColumnType.builder(kind);
+        if (kind == Kind.TIMESTAMP) {
+            options.find(Options.TIME_ZONE).ifPresent(type::zone);
+        }
+        return unit == ChronoUnit.NANOS ? type.scale(9) : type;
+    }
+
+    @Override
+    public Object read(byte[] bytes, long cell) {
+        return finite(Cells.value(cell)); // The infinities are too wide for a cell.
+    }
+
+    @Override
+    public @Nullable Object fromNumber(long literal) {
+        if (infinities != null && (literal == INFINITY || literal == MINUS_INFINITY)) {
+            return infinities == InvalidDates.NULL ? null : new InvalidDate(literal > 0 ? "infinity" : "-infinity");
+        }
+        return finite(literal);
+    }
+
+    @Override
+    public long toNumber(Object value) {
+        if (value instanceof LocalDate date) {
+            return date.toEpochDay();
+        }
+        Instant instant = value instanceof LocalDateTime time
+                ? time.toInstant(ZoneOffset.UTC)
+                : value instanceof Duration span ? Instant.EPOCH.plus(span) : (Instant) value;
+        if (instant.getNano() % nanosPerUnit != 0) {
+            throw new ArithmeticException("The value is finer than its unit");
+        }
+        // Rounded towards zero, the seconds overflow only if the count does.
+        long borrowed = instant.getEpochSecond() < 0 ? 1 : 0;
+        return Math.addExact(
+                Math.multiplyExact(instant.getEpochSecond() + borrowed, unitsPerSecond),
+                instant.getNano() / nanosPerUnit - borrowed * unitsPerSecond);
+    }
+
+    private Object finite(long count) {
+        if (kind == Kind.DATE) {
+            if ((int) count != count) {
+                throw new DecodeException("the number of days does not fit the 32 bits of its type");
+            }
+            return LocalDate.ofEpochDay(count);
+        }
+        long seconds = Math.floorDiv(count, unitsPerSecond);
+        int nanos = (int) ((count - seconds * unitsPerSecond) * nanosPerUnit);
+        if (kind == Kind.DATETIME) {
+            return LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC);
+        }
+        return kind == Kind.TIME ? Duration.ofSeconds(seconds, nanos) : Instant.ofEpochSecond(seconds, nanos);
+    }
+}

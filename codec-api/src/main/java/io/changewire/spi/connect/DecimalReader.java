@@ -1,0 +1,55 @@
+package io.changewire.spi.connect;
+
+import io.changewire.ColumnType;
+import io.changewire.DecodeException;
+import io.changewire.Limits;
+import io.changewire.spi.Bytes;
+import io.changewire.spi.Cells;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+
+/** DECIMAL as its unscaled value in big-endian two's complement. The scale is only in the schema. */
+final class DecimalReader extends ValueReader {
+    // A byte holds more than two digits. Refusing by length first spares counting the digits of megabytes.
+    private static final int MAX_BYTES = Limits.MAX_DIGITS / 2;
+
+    private final int scale;
+
+    DecimalReader(ColumnType type, int scale) {
+        super(type);
+        this.scale = scale;
+    }
+
+    /** Oracle and PostgreSQL allow a negative scale, and one above the precision; SQL engines allow neither. */
+    static ColumnType.Builder type(int precision, int scale) {
+        ColumnType.Builder type = ColumnType.builder(ColumnType.Kind.DECIMAL);
+        long digits = Math.max((long) precision - Math.min(scale, 0), scale);
+        if (precision > 0 && digits <= Limits.MAX_DIGITS) {
+            type.precision((int) digits);
+        }
+        return scale <= Limits.MAX_DIGITS ? type.scale(Math.max(scale, 0)) : type;
+    }
+
+    @Override
+    public Object read(byte[] bytes, long cell) {
+        return of(bytes, Cells.offset(cell), Cells.length(cell), scale);
+    }
+
+    static BigDecimal of(byte[] bytes, int offset, int length, int scale) {
+        if (length > 0 && length <= Long.BYTES && scale >= 0 && scale <= Limits.MAX_DIGITS) {
+            long unscaled = Long.reverseBytes(Bytes.paddedWord(bytes, offset)) >> (Long.SIZE - length * Byte.SIZE);
+            return BigDecimal.valueOf(unscaled, scale);
+        }
+        if (length == 0) {
+            throw new DecodeException("the decimal has no bytes");
+        }
+        if (length <= MAX_BYTES && Math.abs((long) scale) <= Limits.MAX_DIGITS) {
+            BigDecimal value =
+                    new BigDecimal(new BigInteger(bytes, offset, length), scale).setScale(Math.max(scale, 0));
+            if (value.precision() <= Limits.MAX_DIGITS) {
+                return value;
+            }
+        }
+        throw new DecodeException("the number has more than the limit of " + Limits.MAX_DIGITS + " digits");
+    }
+}

@@ -43,6 +43,13 @@ public final class Codecs {
                 : new GuardedDecoder(providers.decoder(format), providers, options);
     }
 
+    /** A decoder from a provider that was made in code, such as one that was given an object which no option can name. */
+    public static ChangeDecoder decoder(DecoderProvider provider, Map<String, String> options) {
+        Providers providers = new Providers(Providers.defaultLoader(), provider);
+        Providers.checkKeys(provider.format(), providers.decoderOptions(provider.format()), options);
+        return new GuardedDecoder(provider, providers, options);
+    }
+
     public static ChangeEncoder encoder(String format) {
         return encoder(format, Map.of());
     }

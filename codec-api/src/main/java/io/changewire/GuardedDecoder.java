@@ -16,6 +16,7 @@ final class GuardedDecoder implements ChangeDecoder {
     private static final Pattern JSON_NULL = Pattern.compile("\\s*null\\s*");
     private static final int LONGEST_JSON_NULL = 16;
 
+    private final DecoderProvider provider;
     private final Providers providers;
     private final Options options;
     private final int maxMessageBytes;
@@ -25,6 +26,7 @@ final class GuardedDecoder implements ChangeDecoder {
 
     GuardedDecoder(DecoderProvider provider, Providers providers, Map<String, String> given) {
         Options parsed = providers.parseDecoderOptions(provider.format(), given);
+        this.provider = provider;
         this.providers = providers;
         options = parsed;
         maxMessageBytes = parsed.get(Limits.MAX_MESSAGE_BYTES);
@@ -44,7 +46,7 @@ final class GuardedDecoder implements ChangeDecoder {
 
     @Override
     public List<ChangeEvent> decode(WireMessage message) {
-        if (isTombstone(message)) {
+        if (isTombstone(message) && (message.length() == 0 || !provider.takesNullTextAsData(message, options))) {
             return List.of();
         }
         if (message.length() > maxMessageBytes) {

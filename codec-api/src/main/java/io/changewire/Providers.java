@@ -27,6 +27,12 @@ public final class Providers {
         encoders = load(EncoderProvider.class);
     }
 
+    /** The loader's providers, with one more that takes the place of any of its format. */
+    Providers(ClassLoader loader, DecoderProvider given) {
+        this(loader);
+        decoders.put(given.format(), given);
+    }
+
     static ClassLoader defaultLoader() {
         ClassLoader context = Thread.currentThread().getContextClassLoader();
         return context != null ? context : Providers.class.getClassLoader();

@@ -35,4 +35,12 @@ public interface DecoderProvider extends FormatProvider {
     default boolean recognizes(WireMessage message) throws IOException {
         return false;
     }
+
+    /**
+     * Whether a message that spells the JSON text {@code null} is data rather than a tombstone, as it is in a format
+     * that has no marker and so can spell anything.
+     */
+    default boolean takesNullTextAsData(WireMessage message, Options options) {
+        return false;
+    }
 }

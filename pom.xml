@@ -23,6 +23,7 @@
     <module>test-support</module>
     <module>codec-canal</module>
     <module>codec-json</module>
+    <module>codec-avro</module>
     <module>integrations/cli</module>
     <module>examples/quickstart</module>
     <module>benchmarks</module>
@@ -37,6 +38,7 @@
     <protobuf.version>3.25.9</protobuf.version>
     <canal.version>1.1.8</canal.version>
     <jackson.version>2.21.2</jackson.version>
+    <avro.version>1.12.2</avro.version>
     <jmh.version>1.37</jmh.version>
 
     <!-- Tests tagged "full" are huge inputs and soaks; -Pfull runs them too. -->
@@ -60,6 +62,27 @@
         <groupId>io.changewire</groupId>
         <artifactId>codec-json</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <!-- The libraries of Avro's optional codecs. -->
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.8</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-9</version>
+      </dependency>
+      <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
       </dependency>
       <dependency>
         <groupId>io.changewire</groupId>

@@ -1,0 +1,75 @@
+package io.changewire.avro.datum;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Options;
+import io.changewire.spi.CacheBudget;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses what a schema's data mean: Debezium's messages, rows of a table, or one of several records. A planner and its
+ * plans are for one thread at a time.
+ */
+public final class Planner {
+    private static final Plan NO_EVENT = (in, key, index) -> null;
+
+    private final Options options;
+    private final CacheBudget budget;
+    private final EnvelopeMembers members = new EnvelopeMembers();
+
+    /** A planner that charges the memory of its plans to {@code budget}. */
+    public Planner(Options options, CacheBudget budget) {
+        this.options = options;
+        this.budget = budget;
+    }
+
+    /** The plan for a writer's schema. Without a reader's, the data are read as they were written. */
+    public Plan plan(Schema writer, @Nullable Schema reader) {
+        return plan(writer, reader, new Compiler(options, budget, false), new Compiler(options, budget, true));
+    }
+
+    private Plan plan(Schema writer, @Nullable Schema reader, Compiler plain, Compiler debezium) {
+        if (writer.isUnion() && isOfRecords(writer.getTypes())) {
+            return new UnionPlan(writer.getTypes().stream()
+                    .map(branch ->
+                            branch.getType() == Schema.Type.NULL ? NO_EVENT : plan(branch, reader, plain, debezium))
+                    .toList());
+        }
+        if (writer.getType() != Schema.Type.RECORD) {
+            return new RowPlan(plain.wrapped(writer, reader == null ? writer : reader), writer.getType(), budget);
+        }
+        if (EnvelopePlan.isDebezium(writer, debezium)) {
+            return new EnvelopePlan(writer, reader, debezium, budget, members);
+        }
+        Schema matched = Resolution.match(writer, reader == null ? writer : reader);
+        if (matched == null) {
+            Node mismatch = Compiler.mismatch(writer);
+            return (in, key, index) -> (ChangeEvent) mismatch.read(in);
+        }
+        return new RowPlan(plain.record(writer, matched), Schema.Type.RECORD, budget);
+    }
+
+    private static boolean isOfRecords(List<Schema> branches) {
+        return branches.stream()
+                .allMatch(branch -> branch.getType() == Schema.Type.RECORD || branch.getType() == Schema.Type.NULL);
+    }
+
+    /** A topic of several kinds of record, or an optional one. */
+    private record UnionPlan(List<Plan> branches) implements Plan {
+        @Override
+        public @Nullable ChangeEvent read(Input in, List<String> key, int index) {
+            return branches.get(in.readIndex(branches.size())).read(in, key, index);
+        }
+
+        @Override
+        public List<String> readKey(Input in) {
+            return branches.get(in.readIndex(branches.size())).readKey(in);
+        }
+
+        @Override
+        public boolean isDebezium() {
+            return branches.stream().anyMatch(Plan::isDebezium);
+        }
+    }
+}

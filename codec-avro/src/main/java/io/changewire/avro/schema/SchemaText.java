@@ -1,0 +1,96 @@
+package io.changewire.avro.schema;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.changewire.Option;
+import io.changewire.Options;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+
+/**
+ * A schema that a user gives in either of two options: as text, or as a file.
+ *
+ * @param text the option that holds the JSON
+ * @param file the option that holds a path
+ */
+public record SchemaText(Option<String> text, Option<Path> file) {
+    /** The schema that data were, or are to be, written with. */
+    public static final SchemaText WRITER = of("schema", "the schema of bare data and of single objects");
+
+    /** The schema that data are resolved to. */
+    public static final SchemaText READER = of("reader-schema", "the schema to resolve each writer's schema to");
+
+    private static SchemaText of(String key, String what) {
+        return new SchemaText(
+                Option.text(key, "The JSON of " + what + "."),
+                path(key + "-file", "The file that holds " + what + "."));
+    }
+
+    static Option<Path> path(String key, String description) {
+        return Option.of(key, "a path", Path::of, description);
+    }
+
+    public List<Option<?>> options() {
+        return List.of(text, file);
+    }
+
+    /**
+     * The schema, if either option is set.
+     *
+     * @throws IllegalArgumentException if both are, or there is no valid schema in it
+     */
+    public Optional<Schema> find(Options options) {
+        Optional<Path> path = options.find(file);
+        Optional<String> json = options.find(text);
+        if (path.isPresent() && json.isPresent()) {
+            throw new IllegalArgumentException("Give the option " + text.key() + " or " + file.key() + ", not both");
+        }
+        if (path.isEmpty() && json.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(parse(
+                    path.isPresent()
+                            ? Files.readAllBytes(path.get())
+                            : json.orElseThrow().getBytes(UTF_8)));
+        } catch (IOException e) {
+            throw new IllegalArgumentException(
+                    "Option " + (path.isPresent() ? file : text).key() + " gives no Avro schema: " + e, e);
+        }
+    }
+
+    /** Parses bytes, in which the library finds a byte-order mark and UTF-16 by itself. */
+    public static Schema parse(byte[] json) throws IOException {
+        return parse(newParser(), json);
+    }
+
+    /** Parses a schema that may use the named types of those that the parser has seen. */
+    static Schema parse(Schema.Parser parser, byte[] json) throws IOException {
+        try {
+            return parser.parse(new ByteArrayInputStream(json));
+        } catch (RuntimeException e) {
+            throw new IOException("it is not a valid schema: " + e.getMessage(), e);
+        }
+    }
+
+    /**
+     * A parser as lenient as that of Avro's own file reader. Debezium puts hyphens into namespaces, and old schemas have
+     * defaults that do not suit their types; neither changes the data.
+     */
+    static Schema.Parser newParser() {
+        Schema.Parser parser = new Schema.Parser();
+        try {
+            // Engines bring Avro 1.11 or 1.12, and each has its own way to leave names unchecked.
+            Schema.Parser.class.getMethod("setValidate", boolean.class).invoke(parser, false);
+        } catch (ReflectiveOperationException e) {
+            parser = new Schema.Parser(NameValidator.NO_VALIDATION);
+        }
+        return parser.setValidateDefaults(false);
+    }
+}

@@ -1,0 +1,77 @@
+package io.changewire.avro.write;
+
+import io.changewire.ChangeEncoder;
+import io.changewire.ChangeEvent;
+import io.changewire.EncodeException;
+import io.changewire.Operation;
+import io.changewire.Option;
+import io.changewire.Options;
+import io.changewire.RowChange;
+import io.changewire.WireMessage;
+import io.changewire.avro.schema.SchemaText;
+import io.changewire.spi.SchemaCache;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.EncoderFactory;
+
+/** Encodes each row as a bare datum, of the schema that the options give or else of one derived from the row's. */
+public final class RowEncoder implements ChangeEncoder {
+    /** Off by default: a reader would take a deleted row for a live one. */
+    public static final Option<Boolean> CHANGES_AS_ROWS = Option.flag(
+                    "changes-as-rows",
+                    "Whether to write an update as its new row and a delete as its old row, which then look like inserts.")
+            .withDefault("false");
+
+    static final String FORMAT = "avro";
+
+    private final boolean changesAsRows;
+    private final SchemaCache<RecordWriter> writers;
+
+    public RowEncoder(Options options) {
+        changesAsRows = options.get(CHANGES_AS_ROWS);
+        Schema given = SchemaText.WRITER.find(options).orElse(null);
+        if (given != null && given.getType() != Schema.Type.RECORD) {
+            throw new IllegalArgumentException("The schema to write rows with must be a record");
+        }
+        RecordWriter ofGiven = given == null ? null : new ValueWriters(options).record(given);
+        writers = new SchemaCache<>(
+                rows -> ofGiven != null ? ofGiven : new ValueWriters(options).record(DerivedSchema.of(rows)));
+    }
+
+    @Override
+    public boolean supports(ChangeEvent.Kind kind) {
+        return kind == ChangeEvent.Kind.ROW;
+    }
+
+    @Override
+    public List<WireMessage> encode(List<? extends ChangeEvent> events) {
+        List<WireMessage> messages = new ArrayList<>(events.size());
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        BinaryEncoder out = EncoderFactory.get().binaryEncoder(bytes, null);
+        for (ChangeEvent event : events) {
+            RowChange change = (RowChange) event;
+            if (change.operation() != Operation.INSERT && !changesAsRows) {
+                throw new EncodeException(
+                        FORMAT,
+                        change.table() + ": a record has no place for the operation, so this " + change.operation()
+                                + " would read as an insert; set " + CHANGES_AS_ROWS.key() + "=true if that is wanted");
+            }
+            try {
+                writers.get(change.schema()).write(change.row(), out);
+                out.flush();
+            } catch (Unfit e) {
+                throw new EncodeException(FORMAT, change.table(), e.path(), e.reason());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            messages.add(WireMessage.of(bytes.toByteArray()));
+            bytes.reset();
+        }
+        return messages;
+    }
+}

@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>test-support</artifactId>
     </dependency>
     <dependency>
@@ -53,6 +57,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- Without a binding, Avro's logging complains on standard error. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
     </dependency>
     <!-- Canal's exceptions extend one of its classes. -->
     <dependency>

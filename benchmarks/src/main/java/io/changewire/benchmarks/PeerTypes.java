@@ -44,7 +44,7 @@ enum PeerTypes {
         return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10));
     }
 
-    private static LocalDateTime quickDateTime(String text) {
+    static LocalDateTime quickDateTime(String text) {
         int nanos = digits(text, 20, text.length());
         for (int digit = text.length(); nanos != 0 && digit < 29; digit++) {
             nanos *= 10;

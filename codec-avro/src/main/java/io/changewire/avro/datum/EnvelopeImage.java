@@ -11,7 +11,7 @@ import io.changewire.spi.connect.UnavailableValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An envelope's {@code before} or {@code after}. Its cells wait here until {@code source} has told the table. */
+/** The record of an envelope's {@code before} or {@code after}. */
 final class EnvelopeImage {
     private static final int SHORTEST_PLACEHOLDER = UnavailableValue.TEXT.length();
     // As an array of doubles, with a union's index before each.
@@ -20,7 +20,6 @@ final class EnvelopeImage {
     private final RecordNode record;
     private final RowSchemas schemas;
     private final int[] collections;
-    private @Nullable RowCells pending;
 
     EnvelopeImage(RecordNode record, RowSchemas schemas) {
         this.record = record;
@@ -32,18 +31,12 @@ final class EnvelopeImage {
                 .toArray();
     }
 
-    void read(Input in, boolean present, int depth) {
-        pending = present ? record.readCells(in, depth) : null;
+    RowCells read(Input in, int depth) {
+        return record.readCells(in, depth);
     }
 
-    /** The image last read, over the copy of its message. */
-    @Nullable
-    RowImage take(byte[] bytes, TableId table, List<String> key) {
-        RowCells row = pending;
-        if (row == null) {
-            return null;
-        }
-        pending = null;
+    /** The image of cells that {@link #read} gave, once {@code source} has told the table. */
+    RowImage build(RowCells row, byte[] bytes, TableId table, List<String> key) {
         RowSchema schema = schemas.of(table, key);
         long[] cells = row.cells;
         for (int column = 0; column < cells.length; column++) {

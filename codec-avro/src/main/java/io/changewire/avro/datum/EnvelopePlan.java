@@ -1,5 +1,7 @@
 package io.changewire.avro.datum;
 
+import static java.util.Objects.requireNonNull;
+
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.TableId;
@@ -34,14 +36,13 @@ final class EnvelopePlan implements Plan {
     private final Part[] parts;
     private final boolean shapes;
     private final RecordNode whole;
-    private final EnvelopeMembers members;
+    private final @Nullable EnvelopeTail tail;
     private @Nullable EnvelopeImage before;
     private @Nullable EnvelopeImage after;
 
     /** {@code reader} is the schema of the rows, or that of an envelope, of which only the rows count. */
     EnvelopePlan(
-            Schema writer, @Nullable Schema reader, Compiler compiler, CacheBudget budget, EnvelopeMembers members) {
-        this.members = members;
+            Schema writer, @Nullable Schema reader, Compiler compiler, CacheBudget budget) {
         shapes = compiler.shapes();
         whole = compiler.record(writer, writer);
         List<Part> found = new ArrayList<>();
@@ -71,6 +72,8 @@ final class EnvelopePlan implements Plan {
                 flat.add(member("", field, compiler));
             }
         }
+        boolean onlyImagesFirst = found.stream().allMatch(part -> part.image() != null);
+        tail = shapes && onlyImagesFirst && before != null ? new EnvelopeTail(List.copyOf(flat), budget) : null;
         flush(REQUIRED, flat, found);
         parts = found.toArray(new Part[0]);
     }
@@ -132,7 +135,7 @@ final class EnvelopePlan implements Plan {
                         && (member.isNumber()
                                 ? scalar.wire == Scalar.Wire.INT || scalar.wire == Scalar.Wire.LONG
                                 : scalar.wire == Scalar.Wire.SIZED))
-                .map(EnvelopeMembers::slot)
+                .map(Envelope::slot)
                 .orElse(Fields.UNWANTED);
         return new Field(prefix + field.name(), node, slot);
     }
@@ -148,23 +151,43 @@ final class EnvelopePlan implements Plan {
     public ChangeEvent read(Input in, List<String> key, int index) {
         in.base = in.position;
         in.spend(Input.VALUES_PER_ROW);
-        RowCells cells = members.start();
+        RowCells old = null;
+        RowCells current = null;
+        RowCells members = null;
+        int origin = 0;
         for (Part part : parts) {
-            boolean present = part.nullBranch() == REQUIRED || branch(in) != part.nullBranch();
-            if (part.image() != null) {
-                part.image().read(in, present, DEPTH);
-            } else if (present && part.members() != null) {
-                part.members().read(in, cells, DEPTH);
+            if (part.nullBranch() != REQUIRED && branch(in) == part.nullBranch()) {
+                continue;
             }
+            EnvelopeImage image = part.image();
+            if (image != null) {
+                RowCells row = image.read(in, DEPTH);
+                old = image == before ? row : old;
+                current = image == before ? current : row;
+                continue;
+            }
+            int start = in.position;
+            RowCells matched = tail == null ? null : tail.match(in);
+            origin = matched == null ? 0 : start - in.base;
+            members = matched != null ? matched : readMembers(in, part, members);
         }
         byte[] bytes = in.copyDatum();
-        EnvelopeExtras extras = new EnvelopeExtras(whole, bytes);
-        members.show(extras);
-        TableId table = members.table();
-        return members.toEvent(
-                before == null ? null : before.take(bytes, table, key),
-                after == null ? null : after.take(bytes, table, key),
-                extras);
+        Envelope message = new Envelope(whole, bytes, requireNonNull(members), origin);
+        TableId table = message.table();
+        return message.toEvent(
+                old == null ? null : requireNonNull(before).build(old, bytes, table, key),
+                current == null ? null : requireNonNull(after).build(current, bytes, table, key),
+                message);
+    }
+
+    private RowCells readMembers(Input in, Part part, @Nullable RowCells soFar) {
+        RowCells members = soFar == null ? new RowCells(Envelope.MEMBERS) : soFar;
+        int start = in.position;
+        requireNonNull(part.members()).read(in, members, DEPTH);
+        if (tail != null) {
+            tail.offer(in, start);
+        }
+        return members;
     }
 
     private int branch(Input in) {

@@ -100,7 +100,7 @@ final class FieldMatcher {
                 at += size;
             } else {
                 long lastBytes = ~word & Bytes.HIGH_BITS;
-                long zigzag = joinGroups(word & (lastBytes ^ (lastBytes - 1)));
+                long zigzag = firstNumber(word);
                 at += Bytes.firstSetByte(lastBytes) + 1;
                 if (lastBytes == 0) {
                     if (at > end || bytes[at - 1] < 0) {
@@ -108,7 +108,7 @@ final class FieldMatcher {
                     }
                     zigzag |= (long) bytes[at - 1] << 56;
                 }
-                long value = (zigzag >>> 1) ^ -(zigzag & 1);
+                long value = signed(zigzag);
                 cell = Cells.number(value);
                 if (kind == LONG) {
                     if (slot >= 0 && !Cells.fitsNumber(value) && at <= end) {
@@ -145,6 +145,21 @@ final class FieldMatcher {
         return in.position < in.end && (in.bytes[in.position] & ~SECOND_BRANCH) == 0
                 ? in.bytes[in.position++] / SECOND_BRANCH
                 : -1;
+    }
+
+    /** The number at {@code at}, which is known to take at most eight bytes. */
+    static long shortNumberAt(byte[] bytes, int at) {
+        return signed(firstNumber(Bytes.paddedWord(bytes, at)));
+    }
+
+    /** The bits of the number that starts a word, or of its first eight bytes. */
+    private static long firstNumber(long word) {
+        long lastBytes = ~word & Bytes.HIGH_BITS;
+        return joinGroups(word & (lastBytes ^ (lastBytes - 1)));
+    }
+
+    private static long signed(long zigzag) {
+        return (zigzag >>> 1) ^ -(zigzag & 1);
     }
 
     /** The low seven bits of each of a word's bytes, side by side. */

@@ -18,6 +18,10 @@ final class Fields {
         matcher = shapes ? new FieldMatcher(fields) : null;
     }
 
+    List<Field> list() {
+        return List.of(fields);
+    }
+
     void read(Input in, RowCells row, int depth) {
         in.spend(fields.length);
         for (int next = 0; next < fields.length; next++) {

@@ -79,9 +79,17 @@ public final class Input {
         }
     }
 
+    long spent() {
+        return spent;
+    }
+
+    boolean canSpend(long values) {
+        return values <= allowed - spent;
+    }
+
     /** Accounts for values before they are read. */
     public void spend(long values) {
-        if (values > allowed - spent) {
+        if (!canSpend(values)) {
             throw allowed == maxValues
                     ? new DecodeException("the message declares more than the limit of " + maxValues + " values")
                             .advise("read a container a block at a time, or raise " + MAX_VALUES.key())

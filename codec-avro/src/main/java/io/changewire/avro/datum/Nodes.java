@@ -42,7 +42,7 @@ final class Nodes {
             this.value = value;
         }
 
-        private Node branch(Input in) {
+        Node branch(Input in) {
             return in.readIndex(2) == nullBranch ? NULL : value;
         }
 

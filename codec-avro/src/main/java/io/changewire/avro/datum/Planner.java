@@ -16,7 +16,6 @@ public final class Planner {
 
     private final Options options;
     private final CacheBudget budget;
-    private final EnvelopeMembers members = new EnvelopeMembers();
 
     /** A planner that charges the memory of its plans to {@code budget}. */
     public Planner(Options options, CacheBudget budget) {
@@ -40,7 +39,7 @@ public final class Planner {
             return new RowPlan(plain.wrapped(writer, reader == null ? writer : reader), writer.getType(), budget);
         }
         if (EnvelopePlan.isDebezium(writer, debezium)) {
-            return new EnvelopePlan(writer, reader, debezium, budget, members);
+            return new EnvelopePlan(writer, reader, debezium, budget);
         }
         Schema matched = Resolution.match(writer, reader == null ? writer : reader);
         if (matched == null) {

@@ -65,6 +65,10 @@ final class RecordNode extends Node {
         return builder.build();
     }
 
+    List<Field> skippedFields() {
+        return skipped.list();
+    }
+
     RowCells readCells(Input in, int depth) {
         RowCells row = defaults == null ? new RowCells(width) : new RowCells(defaults);
         stored.read(in, row, depth);

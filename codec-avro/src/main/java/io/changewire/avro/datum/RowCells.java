@@ -34,6 +34,11 @@ final class RowCells {
         cells[slot] = Cells.OBJECT;
     }
 
+    @Nullable
+    Object objectAt(int slot) {
+        return objects == null ? null : objects[slot];
+    }
+
     RowImage toImage(RowSchema schema, byte[] bytes) {
         return RowImage.ofCells(schema, bytes, cells, objects);
     }

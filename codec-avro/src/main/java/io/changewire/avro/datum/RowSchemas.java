@@ -13,18 +13,21 @@ final class RowSchemas {
     private final CacheBudget budget;
     private final Map<Identity, RowSchema> known = new HashMap<>(2);
     private RowSchema last;
+    private TableId lastTable;
     private List<String> lastKey = List.of();
 
     RowSchemas(RecordNode record, CacheBudget budget) {
         this.record = record;
         this.budget = budget;
         last = record.schema();
-        known.put(new Identity(last.table(), lastKey), last);
+        lastTable = last.table();
+        known.put(new Identity(lastTable, lastKey), last);
     }
 
     RowSchema of(TableId table, List<String> key) {
-        if (!table.equals(last.table()) || !key.equals(lastKey)) {
+        if (!table.equals(lastTable) || !key.equals(lastKey)) {
             last = known.computeIfAbsent(new Identity(table, key), this::build);
+            lastTable = table;
             lastKey = key;
         }
         return last;

@@ -1,0 +1,210 @@
+package io.changewire.benchmarks;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.SeekableByteArrayInput;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Apache Avro's fastest reader, used with care: one reader for each schema, one decoder, fields by position, each
+ * column's conversion chosen once, and timestamps parsed without a formatter.
+ */
+final class AvroLibraryContender {
+    private static final GenericData FAST = new GenericData().setFastReaderEnabled(true);
+    private static final int PREFIX = 5;
+
+    private AvroLibraryContender() {}
+
+    /** Whether each record is read into the objects of the one before, which the consumer then cannot keep. */
+    enum Reuse {
+        NO,
+        YES
+    }
+
+    static Contender ofEnvelopes(Work work, Reuse reuse) {
+        Map<Integer, Envelopes> byId = new HashMap<>();
+        BinaryDecoder decoder = DecoderFactory.get().binaryDecoder(new byte[0], null);
+        return (message, sink) -> {
+            if (message.length > 0) {
+                int id = ByteBuffer.wrap(message).getInt(1);
+                Envelopes envelopes = byId.get(id);
+                if (envelopes == null) {
+                    envelopes = new Envelopes(new Schema.Parser().parse(AvroWorkloads.schema(Integer.toString(id))));
+                    byId.put(id, envelopes);
+                }
+                envelopes.read(
+                        DecoderFactory.get().binaryDecoder(message, PREFIX, message.length - PREFIX, decoder),
+                        work,
+                        reuse,
+                        sink);
+            }
+        };
+    }
+
+    static Contender ofContainers(Reuse reuse) {
+        return (message, sink) -> {
+            try (DataFileReader<GenericRecord> file = new DataFileReader<>(
+                    new SeekableByteArrayInput(message), new GenericDatumReader<>(null, null, FAST))) {
+                Columns columns = new Columns(file.getSchema());
+                GenericRecord record = null;
+                while (file.hasNext()) {
+                    record = file.next(reuse == Reuse.YES ? record : null);
+                    columns.readAll(record, sink);
+                }
+            }
+        };
+    }
+
+    private static final class Envelopes {
+        private final GenericDatumReader<GenericRecord> reader;
+        private final Columns columns;
+        private final int before;
+        private final int after;
+        private final int source;
+        private final int table;
+        private @Nullable GenericRecord last;
+
+        Envelopes(Schema schema) {
+            reader = new GenericDatumReader<>(schema, schema, FAST);
+            columns = new Columns(present(schema.getField("after").schema()));
+            before = schema.getField("before").pos();
+            after = schema.getField("after").pos();
+            source = schema.getField("source").pos();
+            table = schema.getField("source").schema().getField("table").pos();
+        }
+
+        void read(BinaryDecoder decoder, Work work, Reuse reuse, Sink sink) throws IOException {
+            GenericRecord envelope = reader.read(last, decoder);
+            if (reuse == Reuse.YES) {
+                last = envelope;
+            }
+            sink.accept(((GenericRecord) envelope.get(source)).get(table).toString());
+            GenericRecord old = (GenericRecord) envelope.get(before);
+            GenericRecord current = (GenericRecord) envelope.get(after);
+            if (work == Work.THREE_COLUMNS) {
+                columns.readThree(current == null ? old : current, sink);
+                return;
+            }
+            if (old != null) {
+                columns.readAll(old, sink);
+            }
+            if (current != null) {
+                columns.readAll(current, sink);
+            }
+        }
+    }
+
+    /** Turns a record's fields into the classes that Changewire gives. */
+    private static final class Columns {
+        private final List<Function<Object, Object>> conversions = new ArrayList<>();
+        private final @Nullable Columns[] nested;
+
+        Columns(Schema record) {
+            nested = new Columns[record.getFields().size()];
+            for (Schema.Field field : record.getFields()) {
+                Schema type = present(field.schema());
+                conversions.add(conversion(type));
+                nested[field.pos()] = type.getType() == Schema.Type.RECORD ? new Columns(type) : null;
+            }
+        }
+
+        void readAll(GenericRecord record, Sink sink) {
+            for (int column = 0; column < nested.length; column++) {
+                Columns inner = nested[column];
+                if (inner != null) {
+                    inner.readAll((GenericRecord) record.get(column), sink);
+                } else {
+                    read(record, column, sink);
+                }
+            }
+        }
+
+        void readThree(GenericRecord record, Sink sink) {
+            read(record, 0, sink);
+            read(record, nested.length / 2, sink);
+            read(record, nested.length - 1, sink);
+        }
+
+        private void read(GenericRecord record, int column, Sink sink) {
+            Object value = record.get(column);
+            sink.accept(value == null ? null : conversions.get(column).apply(value));
+        }
+    }
+
+    private static Schema present(Schema schema) {
+        return schema.isUnion()
+                ? schema.getTypes().get(schema.getTypes().get(0).isNullable() ? 1 : 0)
+                : schema;
+    }
+
+    private static Function<Object, Object> conversion(Schema type) {
+        return switch (String.valueOf(type.getProp("connect.name"))) {
+            case "org.apache.kafka.connect.data.Decimal" -> {
+                int scale = (Integer) type.getObjectProp("scale");
+                yield value -> decimal((ByteBuffer) value, scale);
+            }
+            case "io.debezium.time.Date" -> value -> LocalDate.ofEpochDay((Integer) value);
+            case "io.debezium.time.Timestamp" -> value -> dateTime((Long) value, 1_000);
+            case "io.debezium.time.MicroTimestamp" -> value -> dateTime((Long) value, 1_000_000);
+            case "io.debezium.time.ZonedTimestamp" ->
+                value -> {
+                    String text = value.toString();
+                    return PeerTypes.quickDateTime(text.substring(0, text.length() - 1))
+                            .toInstant(ZoneOffset.UTC);
+                };
+            default ->
+                switch (type.getType()) {
+                    case STRING, ENUM -> Object::toString;
+                    case ARRAY -> list(conversion(type.getElementType()));
+                    case MAP -> map(conversion(type.getValueType()));
+                    default -> value -> value;
+                };
+        };
+    }
+
+    private static Function<Object, Object> list(Function<Object, Object> items) {
+        return value -> {
+            List<Object> list = new ArrayList<>(((List<?>) value).size());
+            ((List<?>) value).forEach(item -> list.add(items.apply(item)));
+            return list;
+        };
+    }
+
+    private static Function<Object, Object> map(Function<Object, Object> values) {
+        return value -> {
+            Map<String, Object> map = new LinkedHashMap<>();
+            ((Map<?, ?>) value).forEach((key, item) -> map.put(key.toString(), values.apply(item)));
+            return map;
+        };
+    }
+
+    @SuppressWarnings("ByteBufferBackingArray") // The reader's buffers start at the start of their arrays.
+    private static BigDecimal decimal(ByteBuffer unscaled, int scale) {
+        return new BigDecimal(new BigInteger(unscaled.array(), 0, unscaled.limit()), scale);
+    }
+
+    private static LocalDateTime dateTime(long count, int perSecond) {
+        return LocalDateTime.ofEpochSecond(
+                Math.floorDiv(count, perSecond),
+                Math.floorMod(count, perSecond) * (1_000_000_000 / perSecond),
+                ZoneOffset.UTC);
+    }
+}

@@ -1,0 +1,105 @@
+package io.changewire.benchmarks;
+
+import static java.util.function.UnaryOperator.identity;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.avro.AvroConfluentProvider;
+import io.changewire.benchmarks.AvroLibraryContender.Reuse;
+import io.changewire.benchmarks.Comparison.Side;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Formats {@code avro-confluent} and {@code avro} against {@code GenericDatumReader} with its fast reader on. */
+final class AvroSuite {
+    private static final String PEER = "Avro's fast reader";
+    private static final String REUSING = PEER + ", reusing records";
+
+    private AvroSuite() {}
+
+    static List<Comparison> headline() {
+        Map<String, Supplier<List<byte[]>>> captured = Suites.captured(AvroWorkloads.CAPTURE);
+        Map<String, Supplier<List<byte[]>>> files = new LinkedHashMap<>();
+        captured.keySet().forEach(scenario -> files.put(scenario, () -> AvroWorkloads.containers(scenario, "null")));
+        return List.of(envelopes(Work.TYPED, captured), envelopes(Work.THREE_COLUMNS, captured), containers(files));
+    }
+
+    /** Data unlike the captures, and work that the decoder cannot shorten. */
+    static List<Comparison> edges() {
+        Map<String, Supplier<List<byte[]>>> files = new LinkedHashMap<>();
+        files.put("deflate", () -> AvroWorkloads.containers("perf-orders", "deflate"));
+        files.put("three small fields", AvroWorkloads::users);
+        files.put("long text and wide ids", AvroWorkloads::longText);
+        files.put("arrays, maps and records", AvroWorkloads::nested);
+        return List.of(containers(files));
+    }
+
+    private static Comparison envelopes(Work work, Map<String, Supplier<List<byte[]>>> workloads) {
+        return new Comparison(
+                work.title,
+                workloads,
+                List.of(
+                        Side.of("Changewire", () -> ours(work)),
+                        Side.of(PEER, () -> AvroLibraryContender.ofEnvelopes(work, Reuse.NO)),
+                        Side.of(REUSING, () -> AvroLibraryContender.ofEnvelopes(work, Reuse.YES))),
+                identity());
+    }
+
+    private static Comparison containers(Map<String, Supplier<List<byte[]>>> workloads) {
+        return new Comparison(
+                "Plain records from a container",
+                workloads,
+                List.of(
+                        Side.of("Changewire", AvroSuite::oursOfContainers),
+                        Side.of(PEER, () -> AvroLibraryContender.ofContainers(Reuse.NO)),
+                        Side.of(REUSING, () -> AvroLibraryContender.ofContainers(Reuse.YES))),
+                identity());
+    }
+
+    private static Contender ours(Work work) {
+        ChangeDecoder decoder = Codecs.decoder(new AvroConfluentProvider(AvroWorkloads::schema), Map.of());
+        return (message, sink) -> {
+            for (ChangeEvent event : decoder.decode(message)) {
+                RowChange change = (RowChange) event;
+                sink.accept(change.table().name());
+                RowImage row = change.row();
+                if (work == Work.THREE_COLUMNS) {
+                    sink.accept(row.get(0));
+                    sink.accept(row.get(row.size() / 2));
+                    sink.accept(row.get(row.size() - 1));
+                    continue;
+                }
+                RowImage before = change.before();
+                if (before != null && change.after() != null) {
+                    readAll(before, sink);
+                }
+                readAll(row, sink);
+            }
+        };
+    }
+
+    private static Contender oursOfContainers() {
+        ChangeDecoder decoder = Codecs.decoder("avro");
+        return (message, sink) -> {
+            for (ChangeEvent event : decoder.decode(message)) {
+                readAll(((RowChange) event).row(), sink);
+            }
+        };
+    }
+
+    private static void readAll(RowImage row, Sink sink) {
+        for (int column = 0; column < row.size(); column++) {
+            Object value = row.get(column);
+            if (value instanceof RowImage nested) {
+                readAll(nested, sink);
+            } else {
+                sink.accept(value);
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.changewire.avro.datum;
+
+import io.changewire.ColumnType.Kind;
+import io.changewire.DecodeException;
+import io.changewire.RowImage;
+import io.changewire.spi.Cells;
+import io.changewire.spi.Utf8;
+import io.changewire.spi.connect.DebeziumMessage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of Debezium's messages, as its bytes and a cell for each member. It also supplies the event's extras, which it
+ * reads from the bytes again when they are asked for.
+ */
+final class Envelope extends DebeziumMessage implements Supplier<Map<String, String>> {
+    static final int MEMBERS = Member.values().length;
+
+    private static final String[] LETTERS =
+            IntStream.range(0, 128).mapToObj(Character::toString).toArray(String[]::new);
+
+    private final RecordNode record;
+    private final byte[] bytes;
+    private final RowCells members;
+    private final int origin;
+
+    /** The spans of {@code members} count from {@code origin}. A number can be a span too, of its encoding. */
+    Envelope(RecordNode record, byte[] bytes, RowCells members, int origin) {
+        this.record = record;
+        this.bytes = bytes;
+        this.members = members;
+        this.origin = origin;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // It only indexes cells.
+    static int slot(Member member) {
+        return member.ordinal();
+    }
+
+    @Override
+    protected @Nullable String text(Member member) {
+        if (member == Member.CHANGE_TYPE || member == Member.CHANGE_TABLE) {
+            return ofFirstChange(member == Member.CHANGE_TYPE ? "type" : "id");
+        }
+        long cell = members.cells[slot(member)];
+        if (!Cells.isSpan(cell)) {
+            return (String) members.objectAt(slot(member));
+        }
+        int offset = origin + Cells.offset(cell);
+        return Cells.length(cell) == 1 && bytes[offset] >= 0
+                ? LETTERS[bytes[offset]]
+                : Utf8.decode(bytes, offset, Cells.length(cell));
+    }
+
+    @Override
+    protected long number(Member member) {
+        long cell = members.cells[slot(member)];
+        if (Cells.isSpan(cell)) {
+            return FieldMatcher.shortNumberAt(bytes, origin + Cells.offset(cell));
+        }
+        if (Cells.isEncoded(cell)) {
+            return Cells.value(cell);
+        }
+        return members.objectAt(slot(member)) instanceof Long wide ? wide : NO_NUMBER;
+    }
+
+    private @Nullable String ofFirstChange(String field) {
+        return whole().toMap().get("tableChanges") instanceof List<?> changes
+                        && !changes.isEmpty()
+                        && changes.get(0) instanceof RowImage change
+                        && change.isPresent(field)
+                ? change.getString(field)
+                : null;
+    }
+
+    /** The message as a plain record. */
+    private RowImage whole() {
+        return record.read(Input.ofChecked(bytes, Cells.span(0, bytes.length)));
+    }
+
+    @Override
+    public Map<String, String> get() {
+        Map<String, String> extras = new LinkedHashMap<>();
+        RowImage whole = whole();
+        for (int field = 0; field < whole.size(); field++) {
+            String name = whole.schema().column(field).name();
+            if (EnvelopePlan.IMAGES.contains(name)) {
+                continue;
+            }
+            RowImage group = whole.schema().column(field).type().kind() == Kind.ROW ? whole.getRow(field) : null;
+            if (group == null) {
+                addExtra(name, whole, field, extras);
+            }
+            for (int inner = 0; group != null && inner < group.size(); inner++) {
+                addExtra(name + "." + group.schema().column(inner).name(), group, inner, extras);
+            }
+        }
+        return extras;
+    }
+
+    private static void addExtra(String path, RowImage holder, int field, Map<String, String> extras) {
+        extraName(path).ifPresent(name -> {
+            try {
+                extras.computeIfAbsent(name, unused -> holder.getString(field));
+            } catch (DecodeException e) {
+                // A source is compared and printed with its extras, and neither may throw.
+                extras.put(name, "<" + e.reason() + ">");
+            }
+        });
+    }
+}

@@ -53,6 +53,18 @@ public final class Truth {
 
     /** Every difference, cell by cell, in value, in Java class and in text. The rows must have a time zone. */
     public static List<Difference> compare(String scenario, List<RowChange> rows) {
+        return compare(scenario, rows, true);
+    }
+
+    /**
+     * As {@link #compare}, for a producer that tells no column's declared type: a number can be of any class, and the
+     * text of a number or a time can have other zeros at its end.
+     */
+    public static List<Difference> compareNumerically(String scenario, List<RowChange> rows) {
+        return compare(scenario, rows, false);
+    }
+
+    private static List<Difference> compare(String scenario, List<RowChange> rows, boolean exact) {
         List<byte[]> lines = TestData.messages(TestData.capture(scenario, "truth.jsonl"));
         if (lines.size() != rows.size()) {
             return List.of(new Difference(0, scenario, Fault.COUNT, lines.size() + " rows, not " + rows.size()));
@@ -66,7 +78,7 @@ public final class Truth {
             if (truth.has("types")) {
                 types.put(table, truth.get("types"));
             }
-            new RowCheck(i + 1, truth, requireNonNull(types.get(table)), differences).check(rows.get(i));
+            new RowCheck(i + 1, truth, requireNonNull(types.get(table)), exact, differences).check(rows.get(i));
         }
         return differences;
     }
@@ -79,7 +91,7 @@ public final class Truth {
         }
     }
 
-    private record RowCheck(int line, JsonNode truth, JsonNode types, List<Difference> differences) {
+    private record RowCheck(int line, JsonNode truth, JsonNode types, boolean exact, List<Difference> differences) {
         void check(RowChange change) {
             TableId table = TableId.of(
                     truth.path("database").asText(), truth.path("table").asText());
@@ -123,13 +135,17 @@ public final class Truth {
             Object expected =
                     text == null ? null : TruthValues.parse(types.path(name).asText(), text);
             Object actual = image.get(name);
+            if (!exact && TruthValues.isSameNumberOfAnotherClass(expected, actual)) {
+                return;
+            }
             if (!Objects.deepEquals(expected, actual) || image.isNull(name) != (text == null)) {
                 report(name, Fault.VALUE, text, actual);
                 return;
             }
             String printed = image.getString(name);
             ZoneId zone = image.schema().column(name).type().zone();
-            if (!TruthValues.isTextOf(expected, text, printed, zone)) {
+            if (!TruthValues.isTextOf(expected, text, printed, zone)
+ && (exact || !TruthValues.isShorterTime(expected, text, printed))) {
                 report(name, Fault.TEXT, text, printed);
             }
         }

@@ -54,6 +54,28 @@ final class TruthValues {
         return printed.equals(truth);
     }
 
+    static boolean isSameNumberOfAnotherClass(@Nullable Object expected, @Nullable Object actual) {
+        Object number = actual instanceof Boolean truth ? (Object) (truth ? 1L : 0L) : actual;
+        return expected instanceof Number left
+                && number instanceof Number right
+                && left.getClass() != right.getClass()
+                && exactly(left).compareTo(exactly(right)) == 0;
+    }
+
+    private static BigDecimal exactly(Number number) {
+        return number instanceof Float || number instanceof Double
+                ? new BigDecimal(number.doubleValue())
+                : new BigDecimal(number.toString());
+    }
+
+    /** Whether {@code printed} is the database's text of a time without the zeros that end its fraction. */
+    static boolean isShorterTime(@Nullable Object value, @Nullable String truth, @Nullable String printed) {
+        return (value instanceof LocalDateTime || value instanceof Duration)
+                && truth != null
+                && truth.contains(".")
+                && truth.replaceFirst("\\.?0*$", "").equals(printed);
+    }
+
     private static Object integer(String text, int magnitudeBits) {
         if (magnitudeBits <= 31) {
             return Integer.valueOf(text);

@@ -39,11 +39,11 @@ final class FieldMatcher {
             Node node = fields.get(i).node();
             long step = (long) fields.get(i).slot() << Integer.SIZE;
             if (node instanceof OptionalNode optional) {
-                step |= OPTIONAL | (long) optional.nullBranch * SECOND_BRANCH << NULL_BYTE_SHIFT;
+                step |= OPTIONAL | (((long) optional.nullBranch * SECOND_BRANCH) << NULL_BYTE_SHIFT);
                 node = optional.value;
             }
             if (node instanceof Scalar scalar && scalar.size <= MAX_SIZE) {
-                step |= kindOf(scalar.wire) | (long) scalar.size << SIZE_SHIFT;
+                step |= kindOf(scalar.wire) | ((long) scalar.size << SIZE_SHIFT);
                 scalars[i] = scalar;
             }
             steps[i] = step;
@@ -75,7 +75,7 @@ final class FieldMatcher {
             int kind = (int) step & KIND;
             int at = done;
             if ((step & OPTIONAL) != 0) {
-                int branch = bytes[at++] ^ ((int) step >> NULL_BYTE_SHIFT & SECOND_BRANCH);
+                int branch = bytes[at++] ^ (((int) step >> NULL_BYTE_SHIFT) & SECOND_BRANCH);
                 if (branch == 0) {
                     if (slot >= 0) {
                         cells[slot] = Cells.NULL;
@@ -164,8 +164,8 @@ final class FieldMatcher {
 
     /** The low seven bits of each of a word's bytes, side by side. */
     private static long joinGroups(long word) {
-        long pairs = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
-        long quads = (pairs & 0x00003FFF00003FFFL) | (pairs & 0x3FFF00003FFF0000L) >>> 2;
-        return (quads & 0x000000000FFFFFFFL) | (quads & 0x0FFFFFFF00000000L) >>> 4;
+        long pairs = (word & 0x007F007F007F007FL) | ((word & 0x7F007F007F007F00L) >>> 1);
+        long quads = (pairs & 0x00003FFF00003FFFL) | ((pairs & 0x3FFF00003FFF0000L) >>> 2);
+        return (quads & 0x000000000FFFFFFFL) | ((quads & 0x0FFFFFFF00000000L) >>> 4);
     }
 }

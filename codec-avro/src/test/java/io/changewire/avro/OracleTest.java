@@ -1,0 +1,139 @@
+package io.changewire.avro;
+
+import static io.changewire.avro.Avro.container;
+import static io.changewire.avro.Avro.datum;
+import static io.changewire.avro.Avro.framed;
+import static io.changewire.avro.Avro.onlyRow;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.RowImage;
+import io.changewire.WireMessage;
+import io.changewire.testing.Mutations;
+import io.changewire.testing.Outcome;
+import io.changewire.testing.TestData;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.junit.jupiter.api.Test;
+
+/** Random schemas and data, against Apache Avro's own reader. */
+class OracleTest {
+    private static final int SCHEMAS = 250;
+
+    private static Object theirs(Schema writer, Schema reader, byte[] datum) throws IOException {
+        GenericData plain = new GenericData().setFastReaderEnabled(false);
+        Object value = new GenericDatumReader<>(writer, reader, plain).read(null, DecoderFactory.get().binaryDecoder(datum, null));
+        return RandomData.expected(reader, value);
+    }
+
+    private static ChangeDecoder confluent(Schema schema, String option, String value) {
+        return Codecs.decoder(new AvroConfluentProvider(id -> schema.toString()), Map.of(option, value));
+    }
+
+    /** Half of the data have arrays and maps in blocks that state their size. */
+    private static byte[] written(Schema schema, Object value, Random random) throws IOException {
+        if (random.nextBoolean()) {
+            return datum(schema, value);
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        BinaryEncoder blocks = new EncoderFactory().configureBlockSize(64).blockingBinaryEncoder(out, null);
+        new GenericDatumWriter<>(schema).write(value, blocks);
+        blocks.flush();
+        return out.toByteArray();
+    }
+
+    @Test
+    void dataReadAsAvroReadsThemWithShapesOnAndOff() throws IOException {
+        Random random = new Random(1);
+        for (int round = 0; round < SCHEMAS; round++) {
+            RandomData data = new RandomData(random);
+            Schema schema = data.newRecord(3);
+            ChangeDecoder on = confluent(schema, "shapes", "true");
+            ChangeDecoder off = confluent(schema, "shapes", "false");
+            for (int i = 0; i < 8; i++) {
+                byte[] datum = written(schema, data.value(schema, 0), random);
+                Object expected = theirs(schema, schema, datum);
+
+                assertThat(RandomData.comparable(onlyRow(on.decode(framed(1, datum))))).as("%s", schema).isEqualTo(expected);
+                assertThat(RandomData.comparable(onlyRow(off.decode(framed(1, datum))))).isEqualTo(expected);
+                for (int damage = 0; damage < 5 && datum.length > 0; damage++) {
+                    byte[] damaged = framed(1, Mutations.mutate(datum, random));
+                    assertThat(Outcome.of(on, damaged)).isEqualTo(Outcome.of(off, damaged));
+                }
+            }
+        }
+    }
+
+    @Test
+    void containersReadAsAvroReadsThemAndDamagedOnesAreRefusedProperly() throws IOException {
+        Random random = new Random(2);
+        ChangeDecoder decoder = Codecs.decoder("avro");
+        List<String> codecs = List.of("null", "deflate", "snappy", "zstandard", "null", "bzip2");
+        for (int round = 0; round < 60; round++) {
+            RandomData data = new RandomData(random);
+            Schema schema = data.newRecord(2);
+            List<Object> values = Stream.generate(() -> data.value(schema, 0)).limit(10).toList();
+            byte[] file = container(schema, codecs.get(round % codecs.size()), 4, values);
+
+            assertThat(TestData.rows(decoder.decode(file)))
+                    .extracting(change -> RandomData.comparable(change.row()))
+                    .isEqualTo(values.stream().map(value -> RandomData.expected(schema, value)).toList());
+            for (int damage = 0; damage < 30; damage++) {
+                List<String> outcome = Outcome.of(decoder, Mutations.mutate(file, random));
+                assertThat(outcome.size()).isIn(0, 1, 4, 8, 10);
+            }
+        }
+    }
+
+    @Test
+    void aReaderSchemaWithFewerFieldsInAnotherOrderResolvesAsAvroDoes() throws IOException {
+        Random random = new Random(3);
+        for (int round = 0; round < SCHEMAS; round++) {
+            RandomData data = new RandomData(random);
+            Schema writer = data.newRecord(3);
+            List<Schema.Field> kept = writer.getFields().stream()
+                    .filter(field -> random.nextInt(4) > 0 && !field.schema().toString().contains("\"" + writer.getName() + "\""))
+                    .map(field -> new Schema.Field(field.name(), field.schema()))
+                    .collect(Collectors.toCollection(ArrayList::new));
+            kept.add(new Schema.Field("added", Schema.create(Schema.Type.LONG), null, 7L));
+            Collections.shuffle(kept, random);
+            Schema reader = Schema.createRecord(writer.getName(), null, "test", false, kept);
+            byte[] datum = datum(writer, data.value(writer, 0));
+
+            RowImage row = onlyRow(confluent(writer, "reader-schema", reader.toString()).decode(framed(1, datum)));
+
+            assertThat(RandomData.comparable(row)).as("%s", writer).isEqualTo(theirs(writer, reader, datum));
+        }
+    }
+
+    @Test
+    void avroReadsWhatWeEncodeWithAGivenSchema() throws IOException {
+        Random random = new Random(4);
+        for (int round = 0; round < SCHEMAS; round++) {
+            RandomData data = new RandomData(random);
+            Schema schema = data.newRecord(3);
+            byte[] datum = datum(schema, data.value(schema, 0));
+            List<ChangeEvent> events = confluent(schema, "shapes", "true").decode(framed(1, datum));
+
+            List<WireMessage> encoded = Codecs.encoder("avro", Map.of("schema", schema.toString())).encode(events);
+
+            assertThat(theirs(schema, schema, encoded.get(0).toByteArray())).as("%s", schema).isEqualTo(theirs(schema, schema, datum));
+        }
+    }
+}

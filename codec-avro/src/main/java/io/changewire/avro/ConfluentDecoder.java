@@ -40,7 +40,7 @@ final class ConfluentDecoder implements MessageDecoder {
             plan = plans.compile(frame.id(), 0, writer);
         }
         byte[] key = message.key();
-        List<String> keyColumns = key == null || key.length == 0 ? List.of() : keyColumns(key, message, plan);
+        List<String> keyColumns = key == null || key.length == 0 ? List.of() : keyColumns(key, message, frame.id(), plan);
         return plan.isBytes()
                 ? plans.readDatum(plan, frame.withLength(message), 0, keyColumns)
                 : plans.readDatum(plan, message, frame.prefix(), keyColumns);
@@ -50,10 +50,13 @@ final class ConfluentDecoder implements MessageDecoder {
      * Debezium's key comes from a converter, so one that starts as Avro must be readable. An application's can be
      * anything: a long, for one, starts with a zero byte too.
      */
-    private List<String> keyColumns(byte[] key, WireMessage message, Plan value) {
+    private List<String> keyColumns(byte[] key, WireMessage message, SchemaId valueId, Plan value) {
         ConfluentFrame frame = ConfluentFrame.ofKey(key, message);
         if (frame == null) {
             return key[0] == '{' ? JsonKeys.fields(key) : List.of();
+        }
+        if (frame.id().equals(valueId)) {
+            return List.of();
         }
         KeySchema name = new KeySchema(frame.id());
         Plan plan = plans.get(name);

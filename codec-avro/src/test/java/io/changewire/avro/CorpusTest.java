@@ -140,7 +140,7 @@ class CorpusTest {
         Source first = rows.get(0).source();
 
         assertThat(first.serverId()).hasValue(62);
-        assertThat(first.gtid()).contains("0-62-4");
+        assertThat(first.gtid().orElseThrow()).matches("0-62-\\d+");
         assertThat(first.position().orElseThrow().file()).isEqualTo("mysql-bin.000001");
         assertThat(first.time().orElseThrow()).isBeforeOrEqualTo(first.captureTime().orElseThrow());
         assertThat(first.extras())

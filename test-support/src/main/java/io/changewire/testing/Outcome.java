@@ -8,6 +8,7 @@ import io.changewire.RowImage;
 import io.changewire.WireMessage;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -54,11 +55,19 @@ public final class Outcome {
         StringJoiner values = new StringJoiner(",");
         for (int column = 0; column < image.size(); column++) {
             try {
-                values.add(image.isPresent(column) ? Arrays.deepToString(new Object[] {image.get(column)}) : "absent");
+                values.add(image.isPresent(column) ? text(image, column) : "absent");
             } catch (DecodeException e) {
                 values.add(e.getMessage());
             }
         }
         return values.toString();
+    }
+
+    /** A list or a map would print the byte arrays in it by identity. */
+    private static String text(RowImage image, int column) {
+        Object value = image.get(column);
+        return value instanceof List || value instanceof Map
+                ? image.schema().column(column).type().print(value)
+                : Arrays.deepToString(new Object[] {value});
     }
 }

@@ -8,6 +8,7 @@ import io.changewire.RowImage;
 import io.changewire.avro.datum.Annotations;
 import io.changewire.spi.connect.ValueReader;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
 
 /** Compiles a schema into its {@link ValueWriter}s, each record once. */
 final class ValueWriters {
@@ -93,51 +95,63 @@ final class ValueWriters {
         };
     }
 
-    /** A value goes to the branch of its own class; a number without one, to the widest that may hold it. */
+    /** A value goes to the branch of its own type; without one, to the first that holds it exactly. */
     private ValueWriter union(List<Schema> types) {
-        List<Branch> branches = new ArrayList<>();
-        List<Branch> wider = new ArrayList<>();
+        List<Branch> own = new ArrayList<>();
+        List<Branch> others = new ArrayList<>();
         int nullIndex = UnionWriter.NO_NULL;
         for (int index = 0; index < types.size(); index++) {
             Schema type = types.get(index);
             if (type.getType() == Schema.Type.NULL) {
                 nullIndex = index;
-                continue;
-            }
-            ValueWriter writer = of(type);
-            Predicate<Object> own = ownValues(type);
-            branches.add(new Branch(index, own, writer));
-            if (own.test(0L) || own.test(BigDecimal.ZERO)) {
-                wider.add(0, new Branch(index, value -> value instanceof Integer || value instanceof Long, writer));
-            } else if (own.test(0.0)) {
-                wider.add(new Branch(index, Number.class::isInstance, writer));
-            } else if (own.test(0)) {
-                wider.add(new Branch(index, Long.class::isInstance, writer));
+            } else {
+                ValueWriter writer = of(type);
+                own.add(new Branch(index, ownValues(type, writer), writer));
+                others.add(new Branch(index, otherValues(type, writer), writer));
             }
         }
-        if (branches.size() == 1) {
-            Branch only = branches.get(0);
+        if (own.size() == 1) {
+            Branch only = own.get(0);
             return new UnionWriter(List.of(new Branch(only.index(), value -> true, only.writer())), nullIndex);
         }
-        branches.addAll(wider);
-        return new UnionWriter(branches, nullIndex);
+        own.addAll(others);
+        return new UnionWriter(own, nullIndex);
     }
 
-    private Predicate<Object> ownValues(Schema schema) {
+    private Predicate<Object> ownValues(Schema schema, ValueWriter writer) {
         return switch (schema.getType()) {
             case RECORD ->
                 value -> value instanceof RowImage row
                         && row.schema().table().name().equals(schema.getName());
             case ARRAY -> List.class::isInstance;
             case MAP -> Map.class::isInstance;
-            case ENUM -> value -> value instanceof String symbol && schema.hasEnumSymbol(symbol);
+            case ENUM -> value -> holds(writer, value);
             default -> {
-                Class<?> javaClass = meaning(schema).type().kind().javaClass();
-                yield schema.getType() == Schema.Type.FIXED && javaClass == byte[].class
-                        ? value -> value instanceof byte[] bytes && bytes.length == schema.getFixedSize()
-                        : javaClass::isInstance;
+                ColumnType type = meaning(schema).type();
+                yield value -> type.kind().javaClass().isInstance(value)
+                        && (!(value instanceof BigDecimal decimal) || type.scale().orElse(decimal.scale()) == decimal.scale())
+                        && holds(writer, value);
             }
         };
+    }
+
+    private static Predicate<Object> otherValues(Schema schema, ValueWriter writer) {
+        return switch (schema.getType()) {
+            case RECORD ->
+                value -> value instanceof RowImage row
+                        && row.schema().columns().stream().allMatch(column -> schema.getField(column.name()) != null);
+            case STRING, ARRAY, MAP -> value -> false;
+            default -> value -> holds(writer, value);
+        };
+    }
+
+    private static boolean holds(ValueWriter scalar, Object value) {
+        try {
+            scalar.write(value, ANY, EncoderFactory.get().directBinaryEncoder(OutputStream.nullOutputStream(), null));
+            return true;
+        } catch (Unfit | IOException e) {
+            return false;
+        }
     }
 
     private record Branch(int index, Predicate<Object> takes, ValueWriter writer) {}

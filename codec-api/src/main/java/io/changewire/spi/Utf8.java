@@ -6,6 +6,9 @@ import io.changewire.DecodeException;
 
 /** Strict UTF-8. No producer writes anything else, so a bad sequence is damage, and must not become U+FFFD. */
 public final class Utf8 {
+    // Up to this length the JDK's set-up costs more than its vector loops save.
+    private static final int SHORT_TEXT = 128;
+
     private Utf8() {}
 
     /**
@@ -14,6 +17,52 @@ public final class Utf8 {
      * @throws DecodeException if it is not UTF-8
      */
     public static String decode(byte[] bytes, int offset, int length) {
+        if (length > SHORT_TEXT) {
+            return decodeLong(bytes, offset, length);
+        }
+        long seen = 0;
+        int done = 0;
+        for (; done < length - Long.BYTES; done += Long.BYTES) {
+            seen |= Bytes.word(bytes, offset + done);
+        }
+        seen |= Bytes.paddedWord(bytes, offset + done) & Bytes.firstBytes(length - done);
+        return (seen & Bytes.HIGH_BITS) == 0 ? ascii(bytes, offset, length) : decodeShort(bytes, offset, length);
+    }
+
+    /** Characters of up to three bytes, a word at a time. The JDK first tries Latin-1, and then checks each byte. */
+    private static String decodeShort(byte[] bytes, int offset, int length) {
+        char[] chars = new char[length];
+        int size = 0;
+        int end = offset + length;
+        for (int at = offset; at < end; size++) {
+            int word = (int) Bytes.paddedWord(bytes, at);
+            if ((word & 0x80) == 0) {
+                chars[size] = (char) (word & 0x7F);
+                at++;
+            } else if (isThreeBytes(word) && at <= end - 3) {
+                chars[size] = (char) ((word << 12) | ((word >> 2) & 0xFC0) | ((word >> 16) & 0x3F));
+                at += 3;
+            } else if (isTwoBytes(word) && at <= end - 2) {
+                chars[size] = (char) (((word & 0x1F) << 6) | ((word >> 8) & 0x3F));
+                at += 2;
+            } else {
+                return decodeLong(bytes, offset, length);
+            }
+        }
+        return new String(chars, 0, size);
+    }
+
+    private static boolean isTwoBytes(int word) {
+        return (word & 0xC0E0) == 0x80C0 && (word & 0x1E) != 0;
+    }
+
+    /** The two ranges left out are the overlong forms (E0 80..9F) and the surrogates (ED A0..BF). */
+    private static boolean isThreeBytes(int word) {
+        int range = word & 0x200F;
+        return (word & 0xC0C0F0) == 0x8080E0 && range != 0 && range != 0x200D;
+    }
+
+    private static String decodeLong(byte[] bytes, int offset, int length) {
         String text = new String(bytes, offset, length, UTF_8);
         if (text.indexOf('\uFFFD') >= 0 && !isValid(bytes, offset, length)) {
             throw new DecodeException("the text is not valid UTF-8");
@@ -54,14 +103,9 @@ public final class Utf8 {
                 continue;
             }
             int word = (int) two;
-            if ((word & 0xC0C0F0) == 0x8080E0) {
-                // These bits tell an overlong form (E0 80..9F) and a surrogate (ED A0..BF).
-                int range = word & 0x200F;
-                if (range == 0 || range == 0x200D) {
-                    return -1;
-                }
+            if (isThreeBytes(word)) {
                 at += 3;
-            } else if ((word & 0xC0E0) == 0x80C0 && (word & 0x1E) != 0) {
+            } else if (isTwoBytes(word)) {
                 at += 2;
             } else if ((word & 0xC0C0C0F8) == 0x808080F0) {
                 int plane = (word & 0x07) << 2 | (word >> 12 & 0x03);

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,11 @@ final class CountReader extends ValueReader {
     // What Debezium sends for PostgreSQL's infinite timestamps, in milliseconds and microseconds alike.
     private static final long INFINITY = 9223372036825200000L;
     private static final long MINUS_INFINITY = -9223372036832400000L;
+
+    private static final int SECONDS_PER_DAY = 86_400;
+    private static final int DAYS_FROM_MARCH_OF_YEAR_0 = 719_468;
+    private static final int DAYS_IN_400_YEARS = 146_097;
+    private static final int DAYS_IN_4_YEARS = 1_461;
 
     private final Kind kind;
     private final long nanosPerUnit;
@@ -80,13 +86,33 @@ final class CountReader extends ValueReader {
             if ((int) count != count) {
                 throw new DecodeException("the number of days does not fit the 32 bits of its type");
             }
-            return LocalDate.ofEpochDay(count);
+            return date(count);
         }
         long seconds = Math.floorDiv(count, unitsPerSecond);
         int nanos = (int) ((count - seconds * unitsPerSecond) * nanosPerUnit);
         if (kind == Kind.DATETIME) {
-            return LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC);
+            long days = Math.floorDiv(seconds, SECONDS_PER_DAY);
+            int ofDay = (int) (seconds - days * SECONDS_PER_DAY);
+            return LocalDateTime.of(date(days), LocalTime.of(ofDay / 3600, ofDay / 60 % 60, ofDay % 60, nanos));
         }
         return kind == Kind.TIME ? Duration.ofSeconds(seconds, nanos) : Instant.ofEpochSecond(seconds, nanos);
+    }
+
+    /**
+     * {@link LocalDate#ofEpochDay} in fewer and shorter divisions. Years start in March, so that the leap day comes
+     * last, and five months from then on always have 153 days.
+     */
+    private static LocalDate date(long epochDay) {
+        long day = epochDay + DAYS_FROM_MARCH_OF_YEAR_0;
+        if (day < 0 || day >= Integer.MAX_VALUE / 4) {
+            return LocalDate.ofEpochDay(epochDay);
+        }
+        int quarters = 4 * (int) day + 3;
+        int ofCentury = (quarters % DAYS_IN_400_YEARS) | 3;
+        int year = 100 * (quarters / DAYS_IN_400_YEARS) + ofCentury / DAYS_IN_4_YEARS;
+        int fifths = 5 * (ofCentury % DAYS_IN_4_YEARS / 4) + 461;
+        int month = fifths / 153;
+        int dayOfMonth = fifths % 153 / 5 + 1;
+        return month > 12 ? LocalDate.of(year + 1, month - 12, dayOfMonth) : LocalDate.of(year, month, dayOfMonth);
     }
 }

@@ -5,14 +5,11 @@ import io.changewire.SchemaChange;
 import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.spi.mysql.CanalEventType;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a message of Debezium's schema-change topic did. It calls a rename an ALTER, and index DDL nothing at all. */
 final class DebeziumDdl {
-    private static final Pattern ON_INDEX =
-            Pattern.compile("(?i)\\s*+(create|drop)\\s++(?:(?:or|replace|unique|fulltext|spatial)\\s++){0,3}index\\b");
     private static final Pattern RENAMES_TABLE =
             Pattern.compile("(?i)\\srename\\s++(?!(?:column|index|key|constraint)\\b)");
 
@@ -40,12 +37,6 @@ final class DebeziumDdl {
         }
         if (byText != SchemaChange.Type.OTHER) {
             return byText;
-        }
-        Matcher onIndex = ON_INDEX.matcher(sql);
-        if (onIndex.lookingAt()) {
-            return onIndex.group(1).equalsIgnoreCase("drop")
-                    ? SchemaChange.Type.DROP_INDEX
-                    : SchemaChange.Type.CREATE_INDEX;
         }
         return switch (changeType) {
             case "CREATE" -> SchemaChange.Type.CREATE;

@@ -77,24 +77,32 @@ public abstract class DebeziumMessage {
             }
             return withoutOp(extras);
         }
-        Source source = source(extras).build();
-        return switch (op.length() == 1 ? op.charAt(0) : '?') {
-            case 'c' -> change(Operation.INSERT, before, after).source(source).build();
-            case 'r' ->
-                change(Operation.INSERT, before, after)
-                        .source(source)
-                        .snapshot(true)
-                        .build();
-            case 'u' -> change(Operation.UPDATE, before, after).source(source).build();
-            case 'd' -> change(Operation.DELETE, before, after).source(source).build();
-            case 't' -> new Truncate(table(), "", source);
+        Source source = source(extras);
+        char letter = op.length() == 1 ? op.charAt(0) : '?';
+        if (letter == 't') {
+            return new Truncate(table(), "", source);
+        }
+        if (letter == 'm') {
             // PostgreSQL's logical message changes no table. Its prefix and content are among the extras.
-            case 'm' -> new Heartbeat(source);
-            default -> throw new DecodeException("the envelope's op is none of c, r, u, d, t and m").in(table());
-        };
+            return new Heartbeat(source);
+        }
+        Operation operation =
+                switch (letter) {
+                    case 'c', 'r' -> Operation.INSERT;
+                    case 'u' -> Operation.UPDATE;
+                    case 'd' -> Operation.DELETE;
+                    default -> throw new DecodeException("the envelope's op is none of c, r, u, d, t and m").in(table());
+                };
+        checkImages(operation, before, after);
+        long row = number(Member.ROW);
+        return RowChange.builder(operation, before, after)
+                .source(source)
+                .rowIndex(row == NO_NUMBER ? 0 : (int) row)
+                .snapshot(letter == 'r')
+                .build();
     }
 
-    private RowChange.Builder change(Operation operation, @Nullable RowImage before, @Nullable RowImage after) {
+    private void checkImages(Operation operation, @Nullable RowImage before, @Nullable RowImage after) {
         if (operation == Operation.DELETE && before == null) {
             throw new DecodeException("the DELETE has no before-image")
                     .advise("in PostgreSQL, give the table a primary key or REPLICA IDENTITY FULL")
@@ -103,8 +111,6 @@ public abstract class DebeziumMessage {
         if ((after == null) != (operation == Operation.DELETE) || (operation == Operation.INSERT && before != null)) {
             throw new DecodeException("the envelope's images do not suit its op, " + operation).in(table());
         }
-        long row = number(Member.ROW);
-        return RowChange.builder(operation, before, after).rowIndex(row == NO_NUMBER ? 0 : (int) row);
     }
 
     private ChangeEvent withoutOp(Supplier<Map<String, String>> extras) {
@@ -123,7 +129,7 @@ public abstract class DebeziumMessage {
             return new TransactionMark(type, textOrEmpty(Member.TRANSACTION_ID), source.build());
         }
         if (text(Member.DDL) == null && text(Member.CHANGE_TYPE) == null) {
-            return new Heartbeat(source(extras).build());
+            return new Heartbeat(source(extras));
         }
         TableId table = new TableId(
                 requireNonNullElse(text(Member.DDL_DATABASE), textOrEmpty(Member.DATABASE)),
@@ -133,10 +139,10 @@ public abstract class DebeziumMessage {
                 table,
                 textOrEmpty(Member.DDL),
                 textOrEmpty(Member.CHANGE_TYPE),
-                source(extras).build());
+                source(extras));
     }
 
-    private Source.Builder source(Supplier<Map<String, String>> extras) {
+    private Source source(Supplier<Map<String, String>> extras) {
         Source.Builder source = Source.builder().gtid(text(Member.GTID)).lazyExtras(extras);
         long time = number(Member.TIME);
         if (time != NO_NUMBER) {
@@ -153,7 +159,10 @@ public abstract class DebeziumMessage {
         }
         String file = textOrEmpty(Member.FILE);
         long offset = number(Member.OFFSET);
-        return file.isEmpty() || offset < 0 ? source : source.position(file, offset);
+        if (!file.isEmpty() && offset >= 0) {
+            source.position(file, offset);
+        }
+        return source.build();
     }
 
     private String textOrEmpty(Member member) {

@@ -29,6 +29,7 @@ final class EnvelopePlan implements Plan {
     private static final String SOURCE = "source";
     private static final String HEARTBEAT = "io.debezium.connector.common.Heartbeat";
     private static final int REQUIRED = -1;
+    private static final RowCells NO_MEMBERS = new RowCells(Envelope.MEMBERS);
 
     /** The depth of a row's values: inside the image, inside the envelope. */
     private static final int DEPTH = 2;
@@ -154,7 +155,7 @@ final class EnvelopePlan implements Plan {
         RowCells old = null;
         RowCells current = null;
         RowCells members = null;
-        int origin = 0;
+        TailShape shape = null;
         for (Part part : parts) {
             if (part.nullBranch() != REQUIRED && branch(in) == part.nullBranch()) {
                 continue;
@@ -166,14 +167,13 @@ final class EnvelopePlan implements Plan {
                 current = image == before ? current : row;
                 continue;
             }
-            int start = in.position;
-            RowCells matched = tail == null ? null : tail.match(in);
-            origin = matched == null ? 0 : start - in.base;
-            members = matched != null ? matched : readMembers(in, part, members);
+            shape = tail == null ? null : tail.match(in);
+            members = shape != null ? shape.members : readMembers(in, part, members);
         }
-        byte[] bytes = in.copyDatum();
-        Envelope message = new Envelope(whole, bytes, requireNonNull(members), origin);
-        TableId table = message.table();
+        byte[] bytes = in.copyDatum(0);
+        int origin = shape == null ? 0 : bytes.length - shape.length;
+        Envelope message = new Envelope(whole, bytes, members == null ? NO_MEMBERS : members, origin);
+        TableId table = shape == null ? message.table() : shape.table(message);
         return message.toEvent(
                 old == null ? null : requireNonNull(before).build(old, bytes, table, key),
                 current == null ? null : requireNonNull(after).build(current, bytes, table, key),

@@ -23,16 +23,16 @@ final class EnvelopeTail {
         budget.charge(VARIANTS * 4L * TailShape.MAX_BYTES);
     }
 
-    /** Steps over the tail and returns its members, if it has a known shape. */
+    /** Steps over the tail if it has a known shape, and returns that. */
     @Nullable
-    RowCells match(Input in) {
+    TailShape match(Input in) {
         credit++;
         for (int tried = 0; tried < VARIANTS; tried++) {
             int index = (latest + tried) % VARIANTS;
             TailShape shape = shapes[index];
             if (shape != null && shape.match(in)) {
                 latest = index;
-                return shape.members;
+                return shape;
             }
         }
         return null;

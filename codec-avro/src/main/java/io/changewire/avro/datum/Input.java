@@ -107,9 +107,11 @@ public final class Input {
         return depth + 1;
     }
 
-    /** A copy of the bytes from {@link #base} up to the position. */
-    byte[] copyDatum() {
-        return Arrays.copyOfRange(bytes, base, position);
+    /** A copy of the bytes from {@link #base} up to the position, and then {@code spare} zeros. */
+    byte[] copyDatum(int spare) {
+        byte[] copy = new byte[position - base + spare];
+        System.arraycopy(bytes, base, copy, 0, position - base);
+        return copy;
     }
 
     long readLong() {

@@ -40,7 +40,9 @@ final class RowPlan implements Plan {
         } catch (DecodeException e) {
             throw e.in(table);
         }
-        return RowChange.insert(row.toImage(schemas.of(table, fits(key) ? key : List.of()), in.copyDatum()))
+        // A spare word lets readers load the last value in one go.
+        byte[] bytes = in.copyDatum(Long.BYTES - 1);
+        return RowChange.insert(row.toImage(schemas.of(table, fits(key) ? key : List.of()), bytes))
                 .rowIndex(index)
                 .build();
     }

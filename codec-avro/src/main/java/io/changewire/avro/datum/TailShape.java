@@ -1,5 +1,6 @@
 package io.changewire.avro.datum;
 
+import io.changewire.TableId;
 import io.changewire.avro.datum.Fields.Field;
 import io.changewire.avro.datum.Nodes.OptionalNode;
 import io.changewire.avro.datum.Scalar.Wire;
@@ -34,8 +35,10 @@ final class TailShape {
     /** The members, with spans that count from the tail's start. */
     final RowCells members = new RowCells(Envelope.MEMBERS);
 
-    private final int length;
+    final int length;
+
     private final long values;
+    private @Nullable TableId table;
 
     /** Each word's mask, then its masked bits. The last word ends with the tail, and may overlap the one before. */
     private final long[] words;
@@ -86,6 +89,14 @@ final class TailShape {
         return true;
     }
 
+    /** The table of a message that matched, which is that of them all. */
+    TableId table(Envelope message) {
+        if (table == null) {
+            table = message.table();
+        }
+        return table;
+    }
+
     /** Clears the bits that may differ. What it does not know stays masked whole, which can only cause a miss. */
     private void unmask(List<Field> fields, Input in, byte[] mask) {
         in.spend(fields.size());
@@ -116,11 +127,12 @@ final class TailShape {
     }
 
     private void unmaskText(int slot, long span, byte[] tail, byte[] mask) {
-        if (STEADY.contains(slot) && Utf8.isValid(tail, Cells.offset(span), Cells.length(span))) {
+        if (!STEADY.contains(slot)) {
+            Arrays.fill(mask, Cells.offset(span), Cells.end(span), (byte) 0);
+        } else if (Utf8.isValid(tail, Cells.offset(span), Cells.length(span))) {
             members.put(slot, Utf8.decode(tail, Cells.offset(span), Cells.length(span)));
             return;
         }
-        Arrays.fill(mask, Cells.offset(span), Cells.end(span), (byte) 0);
         if (slot != Fields.UNWANTED) {
             members.cells[slot] = span;
         }

@@ -8,6 +8,7 @@ import io.changewire.DecodeException;
 public final class Utf8 {
     // Up to this length the JDK's set-up costs more than its vector loops save.
     private static final int SHORT_TEXT = 128;
+    private static final int LONGEST_DECODED_HERE = 1 << 14;
 
     private Utf8() {}
 
@@ -18,7 +19,10 @@ public final class Utf8 {
      */
     public static String decode(byte[] bytes, int offset, int length) {
         if (length > SHORT_TEXT) {
-            return decodeLong(bytes, offset, length);
+            // The JDK is quick only while the text is ASCII, and a text's start tells its script well enough.
+            return (Bytes.word(bytes, offset) & Bytes.HIGH_BITS) == 0 || length > LONGEST_DECODED_HERE
+                    ? decodeByJdk(bytes, offset, length)
+                    : decodeByWords(bytes, offset, length);
         }
         long seen = 0;
         int done = 0;
@@ -26,11 +30,11 @@ public final class Utf8 {
             seen |= Bytes.word(bytes, offset + done);
         }
         seen |= Bytes.paddedWord(bytes, offset + done) & Bytes.firstBytes(length - done);
-        return (seen & Bytes.HIGH_BITS) == 0 ? ascii(bytes, offset, length) : decodeShort(bytes, offset, length);
+        return (seen & Bytes.HIGH_BITS) == 0 ? ascii(bytes, offset, length) : decodeByWords(bytes, offset, length);
     }
 
     /** Characters of up to three bytes, a word at a time. The JDK first tries Latin-1, and then checks each byte. */
-    private static String decodeShort(byte[] bytes, int offset, int length) {
+    private static String decodeByWords(byte[] bytes, int offset, int length) {
         char[] chars = new char[length];
         int size = 0;
         int end = offset + length;
@@ -46,7 +50,7 @@ public final class Utf8 {
                 chars[size] = (char) (((word & 0x1F) << 6) | ((word >> 8) & 0x3F));
                 at += 2;
             } else {
-                return decodeLong(bytes, offset, length);
+                return decodeByJdk(bytes, offset, length);
             }
         }
         return new String(chars, 0, size);
@@ -62,7 +66,7 @@ public final class Utf8 {
         return (word & 0xC0C0F0) == 0x8080E0 && range != 0 && range != 0x200D;
     }
 
-    private static String decodeLong(byte[] bytes, int offset, int length) {
+    private static String decodeByJdk(byte[] bytes, int offset, int length) {
         String text = new String(bytes, offset, length, UTF_8);
         if (text.indexOf('\uFFFD') >= 0 && !isValid(bytes, offset, length)) {
             throw new DecodeException("the text is not valid UTF-8");

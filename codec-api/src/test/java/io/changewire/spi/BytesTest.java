@@ -2,6 +2,7 @@ package io.changewire.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -31,6 +32,29 @@ class BytesTest {
             assertThat(Utf8.isValid(bytes, 0, length))
                     .as(() -> HexFormat.of().formatHex(bytes, 0, length))
                     .isEqualTo(valid);
+        }
+    }
+
+    @Test
+    void textOfAnyLengthDecodesAsTheJdksStrictDecoderDoes() {
+        int[] alphabet = "aaaé\u07FF\u0800梨\uD7FF\uE000\uFFFD\uD83C\uDF50".codePoints().toArray();
+        for (int i = 0; i < 50_000; i++) {
+            StringBuilder text = new StringBuilder("x");
+            random.ints(random.nextInt(i % 8 == 0 ? 200 : 12), 0, 1 + random.nextInt(alphabet.length))
+                    .forEach(index -> text.appendCodePoint(alphabet[index]));
+            byte[] bytes = text.append("梨").toString().getBytes(UTF_8);
+            if (random.nextInt(3) == 0) {
+                bytes[random.nextInt(bytes.length)] = EDGES[random.nextInt(EDGES.length)];
+            }
+            int length = bytes.length - 1 - random.nextInt(4);
+            CharBuffer chars = CharBuffer.allocate(length);
+            boolean valid = !UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 1, length), chars, true).isError();
+
+            if (valid) {
+                assertThat(Utf8.decode(bytes, 1, length)).isEqualTo(chars.flip().toString());
+            } else {
+                assertThatThrownBy(() -> Utf8.decode(bytes, 1, length)).hasMessageContaining("not valid UTF-8");
+            }
         }
     }
 

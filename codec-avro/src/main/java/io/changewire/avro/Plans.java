@@ -70,6 +70,10 @@ final class Plans {
         in.open(message.array(), message.offset() + prefix, message.end());
         try {
             ChangeEvent event = plan.read(in, key, 0);
+            if (prefix > 0) {
+                // Console consumers end each message so. It cannot be a field, since the prefix names the exact schema.
+                in.skipLastLineEnd();
+            }
             in.finish();
             return event == null ? List.of() : List.of(event);
         } catch (DecodeException e) {

@@ -26,6 +26,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.Test;
@@ -186,13 +187,32 @@ class BadInputTest {
     }
 
     @Test
-    void rowsOfSuchASchemaCanBeComparedAndStored() {
+    void rowsOfSuchASchemaCanBeCompared() {
         String schema = fields("{'name':'tree','type':['null'," + doubling("'int'") + "]}");
         RowChange one = (RowChange) decoder(schema).decode(hex("00")).get(0);
         RowChange other = (RowChange) decoder(schema).decode(hex("00")).get(0);
 
         assertThat(one.schema()).isEqualTo(other.schema());
         assertThat(one.row().isNull("tree")).isTrue();
+    }
+
+    @Test
+    void aSchemaOfTooManyRecordsIsRefusedUnparsed() {
+        String schema = fields(IntStream.range(0, 2000)
+                .mapToObj(i -> "{'name':'f" + i + "','type':{'type':'record','name':'R" + i + "','fields':[]}}")
+                .toArray(String[]::new));
+
+        assertThatIllegalArgumentException().isThrownBy(() -> decoder(schema)).withMessageContaining("limit of 2000 records");
+    }
+
+    @Test
+    void aLineEndMayFollowOnlyADatumThatNamesItsSchema() {
+        ChangeDecoder confluent = Codecs.decoder(new AvroConfluentProvider(id -> Avro.USER), Map.of());
+
+        assertThat(confluent.decode(Avro.join(framed(1, BEN), hex("0A")))).isEqualTo(confluent.decode(framed(1, BEN)));
+        assertThat(confluent.decode(Avro.join(framed(1, BEN), hex("0D0A")))).hasSize(1);
+        assertRefused(confluent, Avro.join(framed(1, BEN), hex("000A")), "left over");
+        assertRefused(decoder(USER), Avro.join(BEN, hex("0A")), "left over");
     }
 
     @Test

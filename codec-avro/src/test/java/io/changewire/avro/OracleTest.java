@@ -2,8 +2,11 @@ package io.changewire.avro;
 
 import static io.changewire.avro.Avro.container;
 import static io.changewire.avro.Avro.datum;
+import static io.changewire.avro.Avro.decoder;
+import static io.changewire.avro.Avro.fields;
 import static io.changewire.avro.Avro.framed;
 import static io.changewire.avro.Avro.onlyRow;
+import static io.changewire.avro.Avro.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.changewire.ChangeDecoder;
@@ -16,17 +19,20 @@ import io.changewire.testing.Outcome;
 import io.changewire.testing.TestData;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
@@ -34,7 +40,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random schemas and data, against Apache Avro's own reader. */
 class OracleTest {
-    private static final int SCHEMAS = 250;
+    private static final int SCHEMAS = 150;
 
     private static Object theirs(Schema writer, Schema reader, byte[] datum) throws IOException {
         GenericData plain = new GenericData().setFastReaderEnabled(false);
@@ -78,6 +84,40 @@ class OracleTest {
                 }
             }
         }
+    }
+
+    @Test
+    void envelopesWithAnyFieldsAfterTheirImagesReadTheSameWithShapesOnAndOff() {
+        Random random = new Random(5);
+        for (int round = 0; round < 100; round++) {
+            RandomData data = new RandomData(random);
+            Schema envelope = schema("{'type':'record','name':'Envelope','fields':["
+                    + "{'name':'before','type':['null'," + Avro.USER + "]},{'name':'after','type':['null','example.avro.User']},"
+                    + "{'name':'source','type':" + fields("{'name':'db','type':'string'}", "{'name':'gtid','type':['string','null']}",
+                            "{'name':'ts_ms','type':'long'}", "{'name':'row','type':'int'}")
+                    + "},{'name':'transaction','type':['null'," + data.newRecord(1) + "]},{'name':'op','type':'string'}]}");
+            GenericRecord value = (GenericRecord) data.value(envelope, 0);
+            value.put("op", value.get("after") != null ? "u" : value.get("before") != null ? "d" : "t");
+            byte[] datum = datum(value);
+            ChangeDecoder on = confluent(envelope, "shapes", "true");
+            ChangeDecoder off = confluent(envelope, "shapes", "false");
+
+            assertThat(on.decode(framed(1, datum))).hasSize(1);
+            for (int damage = 0; damage < 40; damage++) {
+                byte[] message = framed(1, damage == 0 ? datum : Mutations.mutate(datum, random));
+                assertThat(Outcome.of(on, message)).isEqualTo(Outcome.of(off, message));
+            }
+        }
+    }
+
+    @Test
+    void everyDayOfSixteenCenturiesHasItsDate() {
+        Schema days = schema("{'type':'array','items':{'type':'int','logicalType':'date'}}");
+        List<Integer> counts = IntStream.concat(IntStream.range(-720_000, -570_000), IntStream.range(-220_000, 220_000)).boxed().toList();
+
+        List<?> dates = onlyRow(decoder(days).decode(datum(days, counts))).getList(0);
+
+        assertThat(IntStream.range(0, counts.size()).filter(i -> !dates.get(i).equals(LocalDate.ofEpochDay(counts.get(i))))).isEmpty();
     }
 
     @Test

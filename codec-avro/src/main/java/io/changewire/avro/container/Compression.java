@@ -41,6 +41,7 @@ public enum Compression {
     // Past this a block is first measured and only then kept, so that one past the limit never fills the heap.
     private static final int KEPT_UNMEASURED = 4 << 20;
     private static final int USUAL_BLOCK = 1 << 16;
+    private static final long USUAL_RATIO = 16;
 
     private final String artifact;
     private final String probe;
@@ -93,7 +94,7 @@ public enum Compression {
     }
 
     private WireMessage inflateStream(WireMessage block, int maxBytes) throws IOException {
-        byte[] buffer = new byte[USUAL_BLOCK];
+        byte[] buffer = new byte[(int) Math.min(USUAL_RATIO * block.length(), USUAL_BLOCK)];
         long size = 0;
         try (InputStream in = open(block)) {
             for (int read = 0; read >= 0; ) {

@@ -147,6 +147,12 @@ final class FieldMatcher {
                 : -1;
     }
 
+    /** The bytes that the number at {@code at} takes; the greatest int if they are more than eight. */
+    static int shortNumberLength(byte[] bytes, int at) {
+        long lastBytes = ~Bytes.paddedWord(bytes, at) & Bytes.HIGH_BITS;
+        return lastBytes == 0 ? Integer.MAX_VALUE : Bytes.firstSetByte(lastBytes) + 1;
+    }
+
     /** The number at {@code at}, which is known to take at most eight bytes. */
     static long shortNumberAt(byte[] bytes, int at) {
         return signed(firstNumber(Bytes.paddedWord(bytes, at)));

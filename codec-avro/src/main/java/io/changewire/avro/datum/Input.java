@@ -39,6 +39,7 @@ public final class Input {
     private final long maxValues;
     private long allowed;
     private long spent;
+    private boolean checked;
 
     // Made only when needed, and left behind while the matcher moves the position.
     private @Nullable BinaryDecoder decoder;
@@ -55,6 +56,7 @@ public final class Input {
         Input in = new Input(Long.MAX_VALUE);
         in.open(bytes, Cells.offset(span), Cells.offset(span) + Cells.length(span));
         in.allowed = Long.MAX_VALUE;
+        in.checked = true;
         return in;
     }
 
@@ -69,6 +71,14 @@ public final class Input {
     /** The index in the array of the next byte. */
     public int position() {
         return position;
+    }
+
+    /** Steps over what is left, if that is exactly LF or CR LF. */
+    public void skipLastLineEnd() {
+        int left = end - position;
+        if ((left == 1 || (left == 2 && bytes[position] == '\r')) && bytes[end - 1] == '\n') {
+            position = end;
+        }
     }
 
     /** Throws unless everything has been read. */
@@ -115,6 +125,16 @@ public final class Input {
     }
 
     long readLong() {
+        // A number that is read a second time needs no library, which is slow to set up for one small value.
+        int length = checked ? FieldMatcher.shortNumberLength(bytes, position) : Integer.MAX_VALUE;
+        if (length > end - position) {
+            return parseLong();
+        }
+        position += length;
+        return FieldMatcher.shortNumberAt(bytes, position - length);
+    }
+
+    private long parseLong() {
         try {
             BinaryDecoder in = decoder;
             if (in == null) {

@@ -120,8 +120,9 @@ final class Nodes {
 
         @Override
         Object read(Input in) {
-            List<@Nullable Object> list = new ArrayList<>();
-            for (long count = in.readItemCount(); count > 0; count = in.readItemCount()) {
+            long count = in.readItemCount();
+            List<@Nullable Object> list = new ArrayList<>((int) count);
+            for (; count > 0; count = in.readItemCount()) {
                 for (long i = 0; i < count; i++) {
                     list.add(items.read(in));
                 }

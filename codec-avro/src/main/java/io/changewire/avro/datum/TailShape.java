@@ -102,27 +102,32 @@ final class TailShape {
         in.spend(fields.size());
         for (Field field : fields) {
             Node node = field.node() instanceof OptionalNode optional ? optional.branch(in) : field.node();
-            int start = in.position;
             if (node instanceof RecordNode record) {
                 unmask(record.skippedFields(), in, mask);
             } else if (node instanceof Scalar scalar && scalar.wire == Wire.SIZED) {
                 unmaskText(field.slot(), in.readSized(), in.bytes, mask);
             } else if (node instanceof Scalar scalar && (scalar.wire == Wire.LONG || scalar.wire == Wire.INT)) {
-                long value = in.readLong();
-                boolean isMember = field.slot() != Fields.UNWANTED;
-                int longestFree = scalar.wire == Wire.INT ? BYTES_THAT_FIT_AN_INT : isMember ? Long.BYTES : MAX_BYTES;
-                boolean free = in.position - start <= longestFree;
-                if (free) {
-                    Arrays.fill(mask, start, in.position, CONTINUES);
-                }
-                if (isMember && free) {
-                    members.cells[field.slot()] = in.spanFrom(start);
-                } else if (isMember) {
-                    members.put(field.slot(), value);
-                }
+                unmaskNumber(field.slot(), scalar, in, mask);
             } else {
                 node.skip(in, 0);
             }
+        }
+    }
+
+    /** A number is free if any bits of its length are valid and, in a member, can be read in one word. */
+    private void unmaskNumber(int slot, Scalar scalar, Input in, byte[] mask) {
+        int start = in.position;
+        long value = in.readLong();
+        int longestFree =
+                scalar.wire == Wire.INT ? BYTES_THAT_FIT_AN_INT : slot == Fields.UNWANTED ? MAX_BYTES : Long.BYTES;
+        boolean free = in.position - start <= longestFree;
+        if (free) {
+            Arrays.fill(mask, start, in.position, CONTINUES);
+        }
+        if (slot != Fields.UNWANTED && free) {
+            members.cells[slot] = in.spanFrom(start);
+        } else if (slot != Fields.UNWANTED) {
+            members.put(slot, Cells.fitsNumber(value) ? (Object) value : scalar.reader.fromNumber(value));
         }
     }
 

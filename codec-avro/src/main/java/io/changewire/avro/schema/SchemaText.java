@@ -2,6 +2,9 @@ package io.changewire.avro.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.Option;
 import io.changewire.Options;
 import java.io.ByteArrayInputStream;
@@ -25,6 +28,11 @@ public record SchemaText(Option<String> text, Option<Path> file) {
 
     /** The schema that data are resolved to. */
     public static final SchemaText READER = of("reader-schema", "the schema to resolve each writer's schema to");
+
+    /** From Avro 1.12 on, the time to parse grows with the square of the records that refer to one another. */
+    public static final int MAX_RECORDS = 2000;
+
+    private static final JsonFactory JSON = new JsonFactory().enable(JsonParser.Feature.ALLOW_COMMENTS);
 
     private static SchemaText of(String key, String what) {
         return new SchemaText(
@@ -72,10 +80,28 @@ public record SchemaText(Option<String> text, Option<Path> file) {
 
     /** Parses a schema that may use the named types of those that the parser has seen. */
     static Schema parse(Schema.Parser parser, byte[] json) throws IOException {
+        if (countRecords(json) > MAX_RECORDS) {
+            throw new IOException("it declares more than the limit of " + MAX_RECORDS + " records");
+        }
         try {
             return parser.parse(new ByteArrayInputStream(json));
         } catch (RuntimeException e) {
             throw new IOException("it is not a valid schema: " + e.getMessage(), e);
+        } catch (StackOverflowError e) {
+            // The library follows references between types by recursion, and has no limit of its own.
+            throw new IOException("its types are nested too deeply");
+        }
+    }
+
+    private static int countRecords(byte[] json) {
+        int records = 0;
+        try (JsonParser tokens = JSON.createParser(json)) {
+            for (JsonToken token = tokens.nextToken(); token != null; token = tokens.nextToken()) {
+                records += token == JsonToken.FIELD_NAME && tokens.currentName().equals("fields") ? 1 : 0;
+            }
+            return records;
+        } catch (IOException e) {
+            return records; // The library's parser stops at the same place, and says why.
         }
     }
 

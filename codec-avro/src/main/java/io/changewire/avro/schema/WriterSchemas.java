@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -104,18 +105,26 @@ public final class WriterSchemas {
             failure = null;
             for (SchemaSource source : sources) {
                 try {
-                    schema = source.find(id);
+                    Schema found = source.find(id);
+                    if (found != null) {
+                        bytes.addAndGet(weigh(found));
+                        schema = found;
+                        return;
+                    }
                 } catch (IOException e) {
                     failure = e;
                     failedSource = source.toString();
                     return;
                 }
-                if (schema != null) {
-                    bytes.addAndGet(
-                            (long) BYTES_PER_CHARACTER * schema.toString().length());
-                    return;
-                }
             }
+        }
+    }
+
+    private static long weigh(Schema schema) throws IOException {
+        try {
+            return (long) BYTES_PER_CHARACTER * schema.toString().length();
+        } catch (AvroRuntimeException e) {
+            throw new IOException("its types are nested too deeply", e);
         }
     }
 }

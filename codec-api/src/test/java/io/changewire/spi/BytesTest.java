@@ -37,7 +37,8 @@ class BytesTest {
 
     @Test
     void textOfAnyLengthDecodesAsTheJdksStrictDecoderDoes() {
-        int[] alphabet = "aaaé\u07FF\u0800梨\uD7FF\uE000\uFFFD\uD83C\uDF50".codePoints().toArray();
+        int[] alphabet =
+                "aaaé\u07FF\u0800梨\uD7FF\uE000\uFFFD\uD83C\uDF50".codePoints().toArray();
         for (int i = 0; i < 50_000; i++) {
             StringBuilder text = new StringBuilder("x");
             random.ints(random.nextInt(i % 8 == 0 ? 200 : 12), 0, 1 + random.nextInt(alphabet.length))
@@ -48,7 +49,9 @@ class BytesTest {
             }
             int length = bytes.length - 1 - random.nextInt(4);
             CharBuffer chars = CharBuffer.allocate(length);
-            boolean valid = !UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 1, length), chars, true).isError();
+            boolean valid = !UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(bytes, 1, length), chars, true)
+                    .isError();
 
             if (valid) {
                 assertThat(Utf8.decode(bytes, 1, length)).isEqualTo(chars.flip().toString());

@@ -149,7 +149,8 @@ final class AvroDecoder implements MessageDecoder {
             return plan != null ? plan : plans.compile(name, json.length, SchemaText.parse(json));
         } catch (IOException e) {
             // With a damaged length the text can run on into rows, so the parser's quotation of it is dropped.
-            throw new DecodeException("the container's header holds no valid schema of at most " + SchemaText.MAX_RECORDS + " records");
+            throw new DecodeException(
+                    "the container's header holds no valid schema of at most " + SchemaText.MAX_RECORDS + " records");
         }
     }
 }

@@ -40,7 +40,8 @@ final class ConfluentDecoder implements MessageDecoder {
             plan = plans.compile(frame.id(), 0, writer);
         }
         byte[] key = message.key();
-        List<String> keyColumns = key == null || key.length == 0 ? List.of() : keyColumns(key, message, frame.id(), plan);
+        List<String> keyColumns =
+                key == null || key.length == 0 ? List.of() : keyColumns(key, message, frame.id(), plan);
         return plan.isBytes()
                 ? plans.readDatum(plan, frame.withLength(message), 0, keyColumns)
                 : plans.readDatum(plan, message, frame.prefix(), keyColumns);

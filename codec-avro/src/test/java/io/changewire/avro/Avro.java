@@ -26,9 +26,10 @@ import org.apache.avro.io.EncoderFactory;
 /** Makes test input with Apache Avro's own writers. Schemas are written with single quotes. */
 final class Avro {
     static final String USER = fields(
-            "{'name':'name','type':'string'}",
-            "{'name':'favorite_number','type':['int','null']}",
-            "{'name':'favorite_color','type':['string','null']}").replace("\"Row\"", "\"User\",\"namespace\":\"example.avro\"");
+                    "{'name':'name','type':'string'}",
+                    "{'name':'favorite_number','type':['int','null']}",
+                    "{'name':'favorite_color','type':['string','null']}")
+            .replace("\"Row\"", "\"User\",\"namespace\":\"example.avro\"");
 
     private Avro() {}
 
@@ -85,7 +86,11 @@ final class Avro {
     }
 
     static byte[] framed(int id, byte[] datum) {
-        return ByteBuffer.allocate(5 + datum.length).put((byte) 0).putInt(id).put(datum).array();
+        return ByteBuffer.allocate(5 + datum.length)
+                .put((byte) 0)
+                .putInt(id)
+                .put(datum)
+                .array();
     }
 
     static byte[] hex(String digits) {

@@ -49,7 +49,10 @@ class BadInputTest {
     }
 
     private static void assertRefused(ChangeDecoder decoder, byte[] message, String... words) {
-        assertThatThrownBy(() -> decoder.decode(message)).isInstanceOf(DecodeException.class).hasMessageContainingAll(words).hasNoCause();
+        assertThatThrownBy(() -> decoder.decode(message))
+                .isInstanceOf(DecodeException.class)
+                .hasMessageContainingAll(words)
+                .hasNoCause();
     }
 
     @ParameterizedTest
@@ -105,7 +108,11 @@ class BadInputTest {
         byte[] good = block(USER, "null", 1, BEN);
         byte[] header = container(USER, "null", 1, List.of());
 
-        assertRefused(decoder, Mutations.splice(good, good.length - 1, 1, (byte) 1), "sync marker", "at byte " + header.length);
+        assertRefused(
+                decoder,
+                Mutations.splice(good, good.length - 1, 1, (byte) 1),
+                "sync marker",
+                "at byte " + header.length);
         assertRefused(decoder, block(USER, "null", 2, BEN), "truncated", "record 2 of 2");
         assertRefused(decoder, block(USER, "null", 0, BEN), "left over");
         assertRefused(decoder, block(USER, "null", -1, BEN), "negative");
@@ -138,9 +145,14 @@ class BadInputTest {
     void aBlockThatInflatesPastTheLimitIsRefused(String codec) {
         byte[] file = container(USER, codec, 1, Collections.nCopies(3, record(USER, "a".repeat(20_000), 1, null)));
 
-        assertRefused(Codecs.decoder("avro", Map.of("max-block-bytes", "20000")), file, "inflates past the limit", "max-block-bytes");
+        assertRefused(
+                Codecs.decoder("avro", Map.of("max-block-bytes", "20000")),
+                file,
+                "inflates past the limit",
+                "max-block-bytes");
         assertRefused(Codecs.decoder("avro", Map.of("max-message-bytes", "50000")), file, "inflates past the limit");
-        assertThat(Codecs.decoder("avro", Map.of("max-block-bytes", "20010")).decode(file)).hasSize(3);
+        assertThat(Codecs.decoder("avro", Map.of("max-block-bytes", "20010")).decode(file))
+                .hasSize(3);
     }
 
     @Test
@@ -171,7 +183,8 @@ class BadInputTest {
         String type = leaf;
         String name = leaf;
         for (int level = 0; level < 40; level++) {
-            type = "{'type':'record','name':'R" + level + "','fields':[{'name':'a','type':" + type + "},{'name':'b','type':" + name + "}]}";
+            type = "{'type':'record','name':'R" + level + "','fields':[{'name':'a','type':" + type
+                    + "},{'name':'b','type':" + name + "}]}";
             name = "'R" + level + "'";
         }
         return Avro.json(type);
@@ -182,8 +195,14 @@ class BadInputTest {
         String schema = doubling("'null'");
 
         assertRefused(decoder(schema), hex("00"), "too many values");
-        assertRefused(Codecs.decoder("avro", Map.of("schema", schema, "reader-schema", schema)), hex("00"), "too many values");
-        assertRefused(Codecs.decoder(new AvroConfluentProvider(id -> doubling("'int'")), Map.of()), framed(1, BEN), "truncated");
+        assertRefused(
+                Codecs.decoder("avro", Map.of("schema", schema, "reader-schema", schema)),
+                hex("00"),
+                "too many values");
+        assertRefused(
+                Codecs.decoder(new AvroConfluentProvider(id -> doubling("'int'")), Map.of()),
+                framed(1, BEN),
+                "truncated");
     }
 
     @Test
@@ -202,7 +221,9 @@ class BadInputTest {
                 .mapToObj(i -> "{'name':'f" + i + "','type':{'type':'record','name':'R" + i + "','fields':[]}}")
                 .toArray(String[]::new));
 
-        assertThatIllegalArgumentException().isThrownBy(() -> decoder(schema)).withMessageContaining("limit of 2000 records");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> decoder(schema))
+                .withMessageContaining("limit of 2000 records");
     }
 
     @Test
@@ -219,10 +240,14 @@ class BadInputTest {
     void nestingHasALimit() {
         ChangeDecoder decoder = decoder(fields("{'name':'next','type':['null','Row']}"));
 
-        assertThat(onlyRow(decoder.decode(hex("02".repeat(99) + "00"))).getString("next")).endsWith("null" + "}".repeat(99));
+        assertThat(onlyRow(decoder.decode(hex("02".repeat(99) + "00"))).getString("next"))
+                .endsWith("null" + "}".repeat(99));
         assertRefused(decoder, hex("02".repeat(100_000) + "00"), "nested deeper than the limit of 100");
         assertRefused(decoder(fields("{'name':'next','type':'Row'}")), hex("00"), "nested deeper");
-        assertRefused(decoder("{'type':'array','items':".repeat(600) + "'int'" + "}".repeat(600)), hex("00"), "nested deeper");
+        assertRefused(
+                decoder("{'type':'array','items':".repeat(600) + "'int'" + "}".repeat(600)),
+                hex("00"),
+                "nested deeper");
     }
 
     @Test
@@ -231,7 +256,8 @@ class BadInputTest {
         byte[] huge = new byte[1 << 20];
         huge[0] = 1;
         RowImage row = onlyRow(decoder(type).decode(datum(type, ByteBuffer.wrap(huge))));
-        RowImage scaled = onlyRow(decoder("{'type':'bytes','logicalType':'big-decimal'}").decode(hex("0E 0201 FDFFFFFF0F")));
+        RowImage scaled =
+                onlyRow(decoder("{'type':'bytes','logicalType':'big-decimal'}").decode(hex("0E 0201 FDFFFFFF0F")));
 
         assertThatThrownBy(() -> row.get(0)).hasMessageContaining("limit of 1000 digits");
         assertThatThrownBy(() -> scaled.get(0)).hasMessageContaining("limit of 1000 digits");
@@ -243,20 +269,30 @@ class BadInputTest {
         String writer = fields("{'name':'a','type':" + type + "}");
         String reader = fields("{'name':'a','type':" + type + "}", "{'name':'b','type':" + type + ",'default':'y'}");
 
-        RowImage row = onlyRow(Codecs.decoder("avro", Map.of("schema", writer, "reader-schema", reader)).decode(hex("02 78")));
+        RowImage row = onlyRow(Codecs.decoder("avro", Map.of("schema", writer, "reader-schema", reader))
+                .decode(hex("02 78")));
 
         assertThat(row.toMap()).containsExactly(entry("a", "x"), entry("b", "y"));
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Codecs.decoder("avro", Map.of("schema-resolver", BadInputTest.class.getName() + "$Trap")));
+                .isThrownBy(() ->
+                        Codecs.decoder("avro", Map.of("schema-resolver", BadInputTest.class.getName() + "$Trap")));
         assertThat(LOADED).isFalse();
     }
 
     @Test
     void badOptionsFailWhenTheDecoderIsMade() {
-        assertThatIllegalArgumentException().isThrownBy(() -> decoder("{'type':'recrod'}")).withMessageContaining("Option schema gives no Avro schema");
-        assertThatIllegalArgumentException().isThrownBy(() -> Codecs.decoder("avro", Map.of("schema-file", "missing.avsc"))).withMessageContainingAll("schema-file", "missing.avsc");
-        assertThatIllegalArgumentException().isThrownBy(() -> Codecs.decoder("avro-confluent")).withMessageContaining("registry.url, schema-dir or schema-resolver");
-        assertThatIllegalArgumentException().isThrownBy(() -> Codecs.decoder("avro-confluent", Map.of("schema-dir", "missing"))).withMessageContaining("no directory");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> decoder("{'type':'recrod'}"))
+                .withMessageContaining("Option schema gives no Avro schema");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codecs.decoder("avro", Map.of("schema-file", "missing.avsc")))
+                .withMessageContainingAll("schema-file", "missing.avsc");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codecs.decoder("avro-confluent"))
+                .withMessageContaining("registry.url, schema-dir or schema-resolver");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Codecs.decoder("avro-confluent", Map.of("schema-dir", "missing")))
+                .withMessageContaining("no directory");
     }
 
     public static final class Trap {

@@ -64,7 +64,8 @@ class CorpusTest {
 
     static ChangeDecoder decoderOf(Path capture, String shapes) {
         Map<String, String> options = new HashMap<>(TestData.options(capture));
-        options.put("schema-dir", capture.resolveSibling("debezium-avro-schemas").toString());
+        options.put(
+                "schema-dir", capture.resolveSibling("debezium-avro-schemas").toString());
         options.put("shapes", shapes);
         return Codecs.decoder("avro-confluent", options);
     }
@@ -99,9 +100,12 @@ class CorpusTest {
                     && last.operation() == Operation.DELETE
                     && row.operation() == Operation.INSERT
                     && last.source().position().equals(row.source().position())) {
-                joined.set(joined.size() - 1, RowChange.update(last.row(), row.row()).build());
+                joined.set(
+                        joined.size() - 1,
+                        RowChange.update(last.row(), row.row()).build());
             } else if (row.table().name().equals("Order Book")) {
-                joined.add(RowChange.builder(row.operation(), renamed(row.before()), renamed(row.after())).build());
+                joined.add(RowChange.builder(row.operation(), renamed(row.before()), renamed(row.after()))
+                        .build());
             } else {
                 joined.add(row);
             }
@@ -142,7 +146,8 @@ class CorpusTest {
         assertThat(first.serverId()).hasValue(62);
         assertThat(first.gtid().orElseThrow()).matches("0-62-\\d+");
         assertThat(first.position().orElseThrow().file()).isEqualTo("mysql-bin.000001");
-        assertThat(first.time().orElseThrow()).isBeforeOrEqualTo(first.captureTime().orElseThrow());
+        assertThat(first.time().orElseThrow())
+                .isBeforeOrEqualTo(first.captureTime().orElseThrow());
         assertThat(first.extras())
                 .contains(entry("connector", "mariadb"), entry("version", "3.7.1.Final"), entry("name", "dbserver1"))
                 .doesNotContainKeys("db", "pos", "op", "thread");
@@ -155,7 +160,8 @@ class CorpusTest {
         assertThat(events("ddl", "debezium-avro.frames"))
                 .filteredOn(Truncate.class::isInstance)
                 .singleElement()
-                .satisfies(event -> assertThat(((Truncate) event).table().database()).isEqualTo("ddl"));
+                .satisfies(event ->
+                        assertThat(((Truncate) event).table().database()).isEqualTo("ddl"));
     }
 
     @Test
@@ -165,8 +171,9 @@ class CorpusTest {
         for (Path capture : captures()) {
             ChangeDecoder on = decoderOf(capture, "true");
             ChangeDecoder off = decoderOf(capture, "false");
-            List<byte[]> messages =
-                    TestData.messages(capture).stream().filter(it -> it.length > 0).toList();
+            List<byte[]> messages = TestData.messages(capture).stream()
+                    .filter(it -> it.length > 0)
+                    .toList();
             for (int round = 0; round < 1000; round++) {
                 byte[] good = messages.get(random.nextInt(messages.size()));
                 byte[] message = Avro.join(
@@ -188,8 +195,8 @@ class CorpusTest {
 
     @Test
     void datesBefore1970NegativeDecimalsAndANullThatHasADefault() {
-        List<ChangeEvent> events =
-                TestData.decodeAll(ofCase("avro-debezium-values"), TestData.caseMessages("avro-debezium-values.frames"));
+        List<ChangeEvent> events = TestData.decodeAll(
+                ofCase("avro-debezium-values"), TestData.caseMessages("avro-debezium-values.frames"));
         List<RowChange> rows = TestData.rows(events);
 
         assertThat(rows)
@@ -203,7 +210,8 @@ class CorpusTest {
                         LocalDate.of(1969, 12, 31),
                         LocalDateTime.parse("1969-12-31T23:59:59.999999"),
                         null);
-        assertThat(rows.get(1).row().toMap()).contains(entry("total", new BigDecimal("128.00")), entry("state", "paid"));
+        assertThat(rows.get(1).row().toMap())
+                .contains(entry("total", new BigDecimal("128.00")), entry("state", "paid"));
         assertThat(rows.get(2).before()).isEqualTo(rows.get(1).after());
         assertThat(events).hasSize(4);
         assertThat(((Truncate) events.get(3)).table()).isEqualTo(TableId.of("mill", "invoice"));
@@ -215,7 +223,8 @@ class CorpusTest {
                 TestData.decodeAll(ofCase("avro-schema-change"), TestData.caseMessages("avro-schema-change.frames"));
 
         assertThat(TestData.rows(events))
-                .extracting(change -> change.row().getInt(0), change -> change.row().getString(1))
+                .extracting(
+                        change -> change.row().getInt(0), change -> change.row().getString(1))
                 .containsExactly(tuple(1, "123.45"), tuple(2, "1.2345"), tuple(3, "-1.00"));
     }
 

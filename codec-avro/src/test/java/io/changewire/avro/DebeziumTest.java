@@ -40,14 +40,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Debezium's messages that the captures lack: keys, other topics and PostgreSQL. */
 class DebeziumTest {
-    private static final Schema SOURCE = schema("{'type':'record','name':'Source','fields':[{'name':'connector','type':'string'},"
-            + "{'name':'ts_ms','type':'long'},{'name':'db','type':'string'},{'name':'schema','type':'string'},"
-            + "{'name':'table','type':['null','string']},{'name':'lsn','type':['null','long']}]}");
+    private static final Schema SOURCE =
+            schema("{'type':'record','name':'Source','fields':[{'name':'connector','type':'string'},"
+                    + "{'name':'ts_ms','type':'long'},{'name':'db','type':'string'},{'name':'schema','type':'string'},"
+                    + "{'name':'table','type':['null','string']},{'name':'lsn','type':['null','long']}]}");
     private static final Schema ROW = schema(fields(
-            "{'name':'id','type':'int'}", "{'name':'doc','type':['null','string']}", "{'name':'tags','type':{'type':'array','items':'string'}}"));
-    private static final Schema ENVELOPE = schema("{'type':'record','name':'Envelope','fields':[{'name':'op','type':'string'},"
-            + "{'name':'source','type':[" + SOURCE + ",'null']},{'name':'after','type':[" + ROW + ",'null']},{'name':'before','type':['null','Row']}]}");
-    private static final Schema KEY = schema(fields("{'name':'id','type':'int'}", "{'name':'__dbz__physicalTableIdentifier','type':'string'}"));
+            "{'name':'id','type':'int'}",
+            "{'name':'doc','type':['null','string']}",
+            "{'name':'tags','type':{'type':'array','items':'string'}}"));
+    private static final Schema ENVELOPE =
+            schema("{'type':'record','name':'Envelope','fields':[{'name':'op','type':'string'},"
+                    + "{'name':'source','type':[" + SOURCE + ",'null']},{'name':'after','type':[" + ROW
+                    + ",'null']},{'name':'before','type':['null','Row']}]}");
+    private static final Schema KEY =
+            schema(fields("{'name':'id','type':'int'}", "{'name':'__dbz__physicalTableIdentifier','type':'string'}"));
     private static final GenericRecord STONE = record(ROW, 1, "granite", List.of());
 
     private final Map<String, String> schemas = new HashMap<>(Map.of("2", KEY.toString()));
@@ -92,21 +98,28 @@ class DebeziumTest {
         RowChange change = (RowChange) event(envelope("u", null, record(ROW, 1, placeholder, List.of(placeholder))));
 
         assertThat(change.row().toMap()).containsOnlyKeys("id");
-        assertThat(((RowChange) event(envelope("u", null, record(ROW, 1, "_".repeat(28), List.of("_".repeat(28)))))).row().toMap()).hasSize(3);
+        assertThat(((RowChange) event(envelope("u", null, record(ROW, 1, "_".repeat(28), List.of("_".repeat(28))))))
+                        .row()
+                        .toMap())
+                .hasSize(3);
     }
 
     @Test
     void shardsThatShareASchemaKeepTheirOwnNamesAndCanBeFiltered() {
-        ChangeDecoder filtered = Codecs.decoder(new AvroConfluentProvider(schemas::get), Map.of("exclude-tables", "mill\\.b"));
+        ChangeDecoder filtered =
+                Codecs.decoder(new AvroConfluentProvider(schemas::get), Map.of("exclude-tables", "mill\\.b"));
 
-        assertThat(Stream.of("a", "b", "c", "a").flatMap(table -> filtered.decode(message(record(ENVELOPE, "c", source(table), STONE, null))).stream()))
+        assertThat(Stream.of("a", "b", "c", "a")
+                        .flatMap(table ->
+                                filtered.decode(message(record(ENVELOPE, "c", source(table), STONE, null))).stream()))
                 .extracting(event -> ((RowChange) event).table().name())
                 .containsExactly("a", "c", "a");
     }
 
     @Test
     void imagesThatContradictTheOpAreRefused() {
-        assertThatThrownBy(() -> event(envelope("d", null, null))).hasMessageContainingAll("mill.public.stone", "REPLICA IDENTITY");
+        assertThatThrownBy(() -> event(envelope("d", null, null)))
+                .hasMessageContainingAll("mill.public.stone", "REPLICA IDENTITY");
         assertThatThrownBy(() -> event(envelope("c", STONE, null))).hasMessageContaining("do not suit its op");
         assertThatThrownBy(() -> event(envelope("x", null, STONE))).hasMessageContaining("op is none of");
     }
@@ -118,9 +131,11 @@ class DebeziumTest {
 
         assertThat(keyOf(insert.withKey(framed(2, key)))).containsExactly("id");
         assertThat(keyOf(insert)).isEmpty();
-        assertThat(keyOf(insert.withKey(key).withHeader("__key_schema_id", framed(2, new byte[0])))).containsExactly("id");
+        assertThat(keyOf(insert.withKey(key).withHeader("__key_schema_id", framed(2, new byte[0]))))
+                .containsExactly("id");
         assertThat(keyOf(insert.withKey("{\"id\":1}".getBytes(UTF_8)))).containsExactly("id");
-        assertThat(keyOf(insert.withKey("{\"schema\":{},\"payload\":{\"id\":1}}".getBytes(UTF_8)))).containsExactly("id");
+        assertThat(keyOf(insert.withKey("{\"schema\":{},\"payload\":{\"id\":1}}".getBytes(UTF_8))))
+                .containsExactly("id");
         assertThat(keyOf(insert.withKey("Struct{id=1}".getBytes(UTF_8)))).isEmpty();
         assertThatThrownBy(() -> keyOf(insert.withKey(framed(3, key))))
                 .isInstanceOf(SchemaUnavailableException.class)
@@ -135,21 +150,32 @@ class DebeziumTest {
         assertThat(keyOf(plain.withKey(framed(2, datum(record(KEY, 1, "")))))).containsExactly("id");
         assertThat(keyOf(plain.withKey(framed(4, hex("02"))))).isEmpty();
         for (long number : List.of(42L, 1L << 24, 9L << 24, 1L << 40)) {
-            assertThat(keyOf(plain.withKey(ByteBuffer.allocate(8).putLong(number).array()))).isEmpty();
+            assertThat(keyOf(
+                            plain.withKey(ByteBuffer.allocate(8).putLong(number).array())))
+                    .isEmpty();
         }
     }
 
     @Test
     void transactionMarks() {
-        Schema mark = schema(fields("{'name':'status','type':'string'}", "{'name':'id','type':'string'}",
-                "{'name':'event_count','type':['null','long']}", "{'name':'data_collections','type':'null'}", "{'name':'ts_ms','type':'long'}"));
+        Schema mark = schema(fields(
+                "{'name':'status','type':'string'}",
+                "{'name':'id','type':'string'}",
+                "{'name':'event_count','type':['null','long']}",
+                "{'name':'data_collections','type':'null'}",
+                "{'name':'ts_ms','type':'long'}"));
 
         TransactionMark begin = (TransactionMark) event(record(mark, "BEGIN", "0-62-4", null, null, 3000L));
         TransactionMark end = (TransactionMark) event(record(mark, "END", "0-62-4", 2L, null, 4000L));
 
         assertThat(List.of(begin, end))
-                .extracting(TransactionMark::type, TransactionMark::id, it -> it.source().time().orElseThrow().getEpochSecond())
-                .containsExactly(tuple(TransactionMark.Type.BEGIN, "0-62-4", 3L), tuple(TransactionMark.Type.COMMIT, "0-62-4", 4L));
+                .extracting(
+                        TransactionMark::type,
+                        TransactionMark::id,
+                        it -> it.source().time().orElseThrow().getEpochSecond())
+                .containsExactly(
+                        tuple(TransactionMark.Type.BEGIN, "0-62-4", 3L),
+                        tuple(TransactionMark.Type.COMMIT, "0-62-4", 4L));
         assertThat(end.source().extras()).containsOnly(entry("event_count", "2"));
     }
 
@@ -165,11 +191,17 @@ class DebeziumTest {
             DROP TABLE `mill`.`spare`               | widget,spare | DROP   | spare  | DROP         | spare
                                                     | thing        | ALTER  | thing  | ALTER        | thing
             """)
-    void schemaChanges(String ddl, String listed, String changeType, String changed, SchemaChange.Type type, String table) {
-        Schema change = schema("{'type':'record','name':'Change','fields':[{'name':'type','type':'string'},{'name':'id','type':'string'}]}");
-        Schema value = schema(fields("{'name':'source','type':" + SOURCE + "}", "{'name':'databaseName','type':['null','string']}",
-                "{'name':'ddl','type':['null','string']}", "{'name':'tableChanges','type':{'type':'array','items':" + change + "}}"));
-        List<GenericRecord> changes = changeType == null ? List.of() : List.of(record(change, changeType, "\"mill\".\"" + changed + "\""));
+    void schemaChanges(
+            String ddl, String listed, String changeType, String changed, SchemaChange.Type type, String table) {
+        Schema change = schema(
+                "{'type':'record','name':'Change','fields':[{'name':'type','type':'string'},{'name':'id','type':'string'}]}");
+        Schema value = schema(fields(
+                "{'name':'source','type':" + SOURCE + "}",
+                "{'name':'databaseName','type':['null','string']}",
+                "{'name':'ddl','type':['null','string']}",
+                "{'name':'tableChanges','type':{'type':'array','items':" + change + "}}"));
+        List<GenericRecord> changes =
+                changeType == null ? List.of() : List.of(record(change, changeType, "\"mill\".\"" + changed + "\""));
 
         SchemaChange event = (SchemaChange) event(record(value, source(listed), "mill", ddl, changes));
 
@@ -180,26 +212,35 @@ class DebeziumTest {
 
     @Test
     void aHeartbeat() {
-        Schema beat = schema("{'type':'record','name':'io.debezium.connector.common.Heartbeat','fields':[{'name':'ts_ms','type':'long'}]}");
+        Schema beat = schema(
+                "{'type':'record','name':'io.debezium.connector.common.Heartbeat','fields':[{'name':'ts_ms','type':'long'}]}");
 
-        assertThat(event(record(beat, 9000L))).isEqualTo(new Heartbeat(Source.builder().captureTimeMillis(9000).build()));
+        assertThat(event(record(beat, 9000L)))
+                .isEqualTo(
+                        new Heartbeat(Source.builder().captureTimeMillis(9000).build()));
     }
 
     @Test
     void aLogicalMessageIsAHeartbeatThatKeepsItsContent() {
-        Schema body = schema("{'type':'record','name':'Message','fields':[{'name':'prefix','type':'string'},{'name':'content','type':'bytes'}]}");
-        Schema value = schema(fields("{'name':'op','type':'string'}", "{'name':'source','type':" + SOURCE + "}", "{'name':'message','type':" + body + "}"));
+        Schema body = schema(
+                "{'type':'record','name':'Message','fields':[{'name':'prefix','type':'string'},{'name':'content','type':'bytes'}]}");
+        Schema value = schema(fields(
+                "{'name':'op','type':'string'}",
+                "{'name':'source','type':" + SOURCE + "}",
+                "{'name':'message','type':" + body + "}"));
 
         ChangeEvent event = event(record(value, "m", source(""), record(body, "outbox", hex("CAFE"))));
 
         assertThat(event).isInstanceOf(Heartbeat.class);
-        assertThat(event.source().extras()).contains(entry("message.prefix", "outbox"), entry("message.content", "CAFE"));
+        assertThat(event.source().extras())
+                .contains(entry("message.prefix", "outbox"), entry("message.content", "CAFE"));
     }
 
     @Test
     void anEnvelopeWithoutASourceAsFlinkWritesIt() {
         Schema other = schema(ROW.toString().replace("Row", "After"));
-        Schema flink = schema("{'type':'record','name':'record','fields':[{'name':'before','type':['null'," + ROW + "]},{'name':'after','type':['null'," + other + "]},{'name':'op','type':'string'}]}");
+        Schema flink = schema("{'type':'record','name':'record','fields':[{'name':'before','type':['null'," + ROW
+                + "]},{'name':'after','type':['null'," + other + "]},{'name':'op','type':'string'}]}");
 
         RowChange change = (RowChange) event(record(flink, STONE, record(other, 1, "slate", List.of()), "u"));
 
@@ -208,10 +249,17 @@ class DebeziumTest {
 
     @Test
     void envelopesReadFromAContainerToo() {
-        byte[] file = container(ENVELOPE, "deflate", 9, List.of(envelope("c", null, STONE), envelope("t", null, null), envelope("d", STONE, null)));
+        byte[] file = container(
+                ENVELOPE,
+                "deflate",
+                9,
+                List.of(envelope("c", null, STONE), envelope("t", null, null), envelope("d", STONE, null)));
 
         assertThat(Codecs.decoder("avro").decode(file))
-                .containsExactly(event(envelope("c", null, STONE)), event(envelope("t", null, null)), event(envelope("d", STONE, null)));
+                .containsExactly(
+                        event(envelope("c", null, STONE)),
+                        event(envelope("t", null, null)),
+                        event(envelope("d", STONE, null)));
     }
 
     @Test

@@ -56,7 +56,9 @@ class EncoderTest {
             .column("name", Kind.TEXT)
             .column("favorite_number", Kind.LONG)
             .build();
-    private static final RowChange BEN = RowChange.insert(RowImage.builder(USERS).set(0, null).set(1, "Ben").set(2, 7).build()).build();
+    private static final RowChange BEN = RowChange.insert(
+                    RowImage.builder(USERS).set(0, null).set(1, "Ben").set(2, 7).build())
+            .build();
 
     private static byte[] file(Map<String, String> options, List<? extends ChangeEvent> events) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -68,14 +70,20 @@ class EncoderTest {
 
     private static List<GenericRecord> readByAvro(byte[] file) throws IOException {
         List<GenericRecord> records = new ArrayList<>();
-        try (DataFileStream<GenericRecord> stream = new DataFileStream<>(new ByteArrayInputStream(file), new GenericDatumReader<>())) {
+        try (DataFileStream<GenericRecord> stream =
+                new DataFileStream<>(new ByteArrayInputStream(file), new GenericDatumReader<>())) {
             stream.forEach(records::add);
         }
         return records;
     }
 
     private static RowChange single(ColumnType type, Object value) {
-        return RowChange.insert(RowImage.builder(RowSchema.builder(TableId.of("db", "t")).column("v", type).build()).set(0, value).build()).build();
+        return RowChange.insert(RowImage.builder(RowSchema.builder(TableId.of("db", "t"))
+                                .column("v", type)
+                                .build())
+                        .set(0, value)
+                        .build())
+                .build();
     }
 
     @ParameterizedTest
@@ -89,22 +97,36 @@ class EncoderTest {
     void aBareDatumHasTheGivenSchemaOrTheDerivedOne() throws IOException {
         Schema derived = schema(AvroEncoderProvider.schemaOf(USERS));
 
-        assertThat(Codecs.encoder("avro", Map.of("schema", Avro.USER)).encode(BEN).get(0).toByteArray()).isEqualTo(hex("0642656E 000E 02"));
+        assertThat(Codecs.encoder("avro", Map.of("schema", Avro.USER))
+                        .encode(BEN)
+                        .get(0)
+                        .toByteArray())
+                .isEqualTo(hex("0642656E 000E 02"));
         assertThat(derived.getFullName()).isEqualTo("shop.users");
-        assertThat(Codecs.encoder("avro").encode(BEN).get(0).toByteArray()).isEqualTo(datum(record(derived, null, "Ben", 7L)));
+        assertThat(Codecs.encoder("avro").encode(BEN).get(0).toByteArray())
+                .isEqualTo(datum(record(derived, null, "Ben", 7L)));
         assertThat(readByAvro(file(Map.of(), List.of()))).isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource({"types, debezium-avro.frames", "types, debezium-avro-altmodes.frames", "updates, debezium-avro.frames", "ddl, debezium-avro.frames"})
+    @CsvSource({
+        "types, debezium-avro.frames",
+        "types, debezium-avro-altmodes.frames",
+        "updates, debezium-avro.frames",
+        "ddl, debezium-avro.frames"
+    })
     void everyMySqlValueSurvivesADerivedSchema(String scenario, String name) throws IOException {
         Path capture = TestData.capture(scenario, name);
-        List<RowChange> rows = TestData.rows(TestData.decodeAll(CorpusTest.decoderOf(capture, "true"), TestData.messages(capture)));
-        for (List<RowChange> table : rows.stream().collect(Collectors.groupingBy(RowChange::schema)).values()) {
+        List<RowChange> rows =
+                TestData.rows(TestData.decodeAll(CorpusTest.decoderOf(capture, "true"), TestData.messages(capture)));
+        for (List<RowChange> table :
+                rows.stream().collect(Collectors.groupingBy(RowChange::schema)).values()) {
             byte[] file = file(Map.of("changes-as-rows", "true"), table);
             List<RowChange> again = TestData.rows(Codecs.decoder("avro").decode(file));
 
-            assertThat(again).extracting(RowChange::row).isEqualTo(table.stream().map(RowChange::row).toList());
+            assertThat(again)
+                    .extracting(RowChange::row)
+                    .isEqualTo(table.stream().map(RowChange::row).toList());
             assertThat(readByAvro(file)).hasSameSizeAs(table);
         }
     }
@@ -112,21 +134,29 @@ class EncoderTest {
     @Test
     void avroReadsDerivedLogicalTypesAsTheSameValues() throws IOException {
         RowSchema schema = RowSchema.builder(TableId.of("my-db", "int"))
-                .column("unit price", ColumnType.builder(Kind.DECIMAL).precision(6).scale(2).build())
+                .column(
+                        "unit price",
+                        ColumnType.builder(Kind.DECIMAL).precision(6).scale(2).build())
                 .column("unit_price", Kind.BIG_INTEGER)
                 .column("1st", Kind.DATE)
                 .column("价格", Kind.DATETIME)
                 .column("数量", Kind.TIMESTAMP)
                 .build();
-        List<Object> values = List.of(new BigDecimal("-1.50"), new BigDecimal("18446744073709551615"), LocalDate.of(1000, 1, 1),
-                LocalDateTime.parse("1969-12-31T23:59:59.999999"), Instant.parse("9999-12-31T23:59:59.000001Z"));
+        List<Object> values = List.of(
+                new BigDecimal("-1.50"),
+                new BigDecimal("18446744073709551615"),
+                LocalDate.of(1000, 1, 1),
+                LocalDateTime.parse("1969-12-31T23:59:59.999999"),
+                Instant.parse("9999-12-31T23:59:59.000001Z"));
         RowImage.Builder row = RowImage.builder(schema);
         IntStream.range(0, values.size()).forEach(column -> row.set(column, values.get(column)));
 
         byte[] file = file(Map.of(), List.of(RowChange.insert(row.build()).build()));
 
         GenericRecord read = readByAvro(file).get(0);
-        assertThat(read.getSchema().getFields().stream().map(field -> RandomData.expected(field.schema(), read.get(field.pos())))).isEqualTo(values);
+        assertThat(read.getSchema().getFields().stream()
+                        .map(field -> RandomData.expected(field.schema(), read.get(field.pos()))))
+                .isEqualTo(values);
         assertThat(onlyRow(Codecs.decoder("avro").decode(file))).isEqualTo(row.build());
     }
 
@@ -137,7 +167,8 @@ class EncoderTest {
                 single(ColumnType.builder(Kind.ARRAY).element(user).build(), Arrays.asList(BEN.row(), null)),
                 single(ColumnType.of(Kind.MAP), Map.of("a", 1, "b", "two", "c", 3.5)),
                 single(ColumnType.of(Kind.DECIMAL), new BigDecimal("-0.000120")))) {
-            assertThat(onlyRow(Codecs.decoder("avro").decode(file(Map.of(), List.of(change))))).isEqualTo(change.row());
+            assertThat(onlyRow(Codecs.decoder("avro").decode(file(Map.of(), List.of(change)))))
+                    .isEqualTo(change.row());
         }
     }
 
@@ -153,11 +184,31 @@ class EncoderTest {
                 arguments("{'type':'enum','name':'E','symbols':['A']}", Kind.TEXT, "hunter2", "symbols"),
                 arguments("{'type':'string','logicalType':'uuid'}", Kind.TEXT, "hunter2", "not a UUID"),
                 arguments("{'type':'fixed','name':'F','size':2}", Kind.BINARY, new byte[3], "2 bytes"),
-                arguments("{'type':'bytes','logicalType':'decimal','precision':4,'scale':2}", Kind.DECIMAL, new BigDecimal("1.005"), "too fine"),
-                arguments("{'type':'bytes','logicalType':'decimal','precision':4,'scale':2}", Kind.DECIMAL, new BigDecimal("100"), "too large"),
-                arguments("{'type':'long','logicalType':'timestamp-millis'}", Kind.TIMESTAMP, Instant.ofEpochSecond(0, 1000), "too fine"),
-                arguments("{'type':'long','logicalType':'timestamp-millis'}", Kind.DATETIME, LocalDateTime.MIN, "not a LocalDateTime"),
-                arguments("{'type':'int','logicalType':'date'}", Kind.DATE, new InvalidDate("0000-00-00"), "invalid-dates=null"));
+                arguments(
+                        "{'type':'bytes','logicalType':'decimal','precision':4,'scale':2}",
+                        Kind.DECIMAL,
+                        new BigDecimal("1.005"),
+                        "too fine"),
+                arguments(
+                        "{'type':'bytes','logicalType':'decimal','precision':4,'scale':2}",
+                        Kind.DECIMAL,
+                        new BigDecimal("100"),
+                        "too large"),
+                arguments(
+                        "{'type':'long','logicalType':'timestamp-millis'}",
+                        Kind.TIMESTAMP,
+                        Instant.ofEpochSecond(0, 1000),
+                        "too fine"),
+                arguments(
+                        "{'type':'long','logicalType':'timestamp-millis'}",
+                        Kind.DATETIME,
+                        LocalDateTime.MIN,
+                        "not a LocalDateTime"),
+                arguments(
+                        "{'type':'int','logicalType':'date'}",
+                        Kind.DATE,
+                        new InvalidDate("0000-00-00"),
+                        "invalid-dates=null"));
     }
 
     @ParameterizedTest
@@ -174,17 +225,30 @@ class EncoderTest {
     @Test
     void noColumnIsDroppedOrInventedAndOnlyADefaultFillsAField() {
         RowChange one = single(ColumnType.of(Kind.INT), 1);
-        String withDefault = fields("{'name':'w','aliases':['v'],'type':'int'}", "{'name':'x','type':'string','default':'A'}");
+        String withDefault =
+                fields("{'name':'w','aliases':['v'],'type':'int'}", "{'name':'x','type':'string','default':'A'}");
 
-        assertThat(Codecs.encoder("avro", Map.of("schema", withDefault)).encode(one).get(0).toByteArray()).isEqualTo(hex("02 0241"));
-        assertThatThrownBy(() -> Codecs.encoder("avro", Map.of("schema", fields())).encode(one)).hasMessageContainingAll("db.t.v", "no field");
-        assertThatThrownBy(() -> Codecs.encoder("avro", Map.of("schema", Avro.USER)).encode(one)).hasMessageContainingAll("db.t.name", "no default");
-        assertThatThrownBy(() -> Codecs.encoder("avro").encode(RowChange.insert(RowImage.builder(USERS).build()).build())).hasMessageContaining("did not log");
+        assertThat(Codecs.encoder("avro", Map.of("schema", withDefault))
+                        .encode(one)
+                        .get(0)
+                        .toByteArray())
+                .isEqualTo(hex("02 0241"));
+        assertThatThrownBy(
+                        () -> Codecs.encoder("avro", Map.of("schema", fields())).encode(one))
+                .hasMessageContainingAll("db.t.v", "no field");
+        assertThatThrownBy(() ->
+                        Codecs.encoder("avro", Map.of("schema", Avro.USER)).encode(one))
+                .hasMessageContainingAll("db.t.name", "no default");
+        assertThatThrownBy(() -> Codecs.encoder("avro")
+                        .encode(RowChange.insert(RowImage.builder(USERS).build())
+                                .build()))
+                .hasMessageContaining("did not log");
     }
 
     @Test
     void aDeleteIsNotWrittenAsALiveRowByDefault() {
-        assertThatThrownBy(() -> Codecs.encoder("avro").encode(RowChange.delete(BEN.row()).build()))
+        assertThatThrownBy(() -> Codecs.encoder("avro")
+                        .encode(RowChange.delete(BEN.row()).build()))
                 .hasMessageContainingAll("shop.users", "DELETE", "changes-as-rows");
     }
 
@@ -194,7 +258,8 @@ class EncoderTest {
         try (EventWriter writer = Codecs.writer("avro", Map.of(), out)) {
             writer.write(List.of(BEN));
 
-            assertThatThrownBy(() -> writer.write(List.of(BEN, single(ColumnType.of(Kind.INT), 1)))).hasMessageContainingAll("one schema", "db.t", "include-tables");
+            assertThatThrownBy(() -> writer.write(List.of(BEN, single(ColumnType.of(Kind.INT), 1))))
+                    .hasMessageContainingAll("one schema", "db.t", "include-tables");
         }
         assertThat(readByAvro(out.toByteArray())).hasSize(1);
     }

@@ -32,14 +32,16 @@ final class FakeRegistry implements AutoCloseable {
             String path = exchange.getRequestURI().getRawPath();
             requests.add(path);
             logins.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
-            paths.getOrDefault(path, answer(404, Map.of("error_code", 40403, "message", "Schema not found"))).handle(exchange);
+            paths.getOrDefault(path, answer(404, Map.of("error_code", 40403, "message", "Schema not found")))
+                    .handle(exchange);
         });
         server.start();
     }
 
     static HttpHandler answer(int status, Object json) {
         return exchange -> {
-            byte[] body = json instanceof String text ? text.getBytes(UTF_8) : new ObjectMapper().writeValueAsBytes(json);
+            byte[] body =
+                    json instanceof String text ? text.getBytes(UTF_8) : new ObjectMapper().writeValueAsBytes(json);
             exchange.getResponseHeaders().add("Content-Type", "application/vnd.schemaregistry.v1+json");
             exchange.sendResponseHeaders(status, body.length);
             exchange.getResponseBody().write(body);
@@ -55,7 +57,8 @@ final class FakeRegistry implements AutoCloseable {
     }
 
     String url() {
-        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:" + server.getAddress().getPort();
+        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:"
+                + server.getAddress().getPort();
     }
 
     @Override

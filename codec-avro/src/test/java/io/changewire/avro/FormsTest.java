@@ -57,8 +57,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The three forms of format avro: containers, single objects and bare data. */
 class FormsTest {
     private static final Schema USER = schema(Avro.USER);
-    private static final List<GenericRecord> USERS =
-            List.of(record(USER, "Alyssa", 256, null), record(USER, "Ben", 7, "red"), record(USER, "Charlie", null, "blue"));
+    private static final List<GenericRecord> USERS = List.of(
+            record(USER, "Alyssa", 256, null), record(USER, "Ben", 7, "red"), record(USER, "Charlie", null, "blue"));
     private static final List<String> PRINTED = List.of(
             "{name=Alyssa, favorite_number=256, favorite_color=NULL}",
             "{name=Ben, favorite_number=7, favorite_color=red}",
@@ -67,7 +67,9 @@ class FormsTest {
     private final ChangeDecoder decoder = Codecs.decoder("avro");
 
     private static List<String> printed(List<ChangeEvent> events) {
-        return TestData.rows(events).stream().map(change -> change.row().toString()).toList();
+        return TestData.rows(events).stream()
+                .map(change -> change.row().toString())
+                .toList();
     }
 
     private static List<byte[]> blocks(byte[] file) throws IOException {
@@ -92,7 +94,8 @@ class FormsTest {
 
     @Test
     void aUserReadsAsABareDatumAndIsAnInsertIntoATableNamedAfterItsRecord() {
-        RowChange change = (RowChange) decoder(USER).decode(hex("0C 416C79737361 00 8004 02")).get(0);
+        RowChange change = (RowChange)
+                decoder(USER).decode(hex("0C 416C79737361 00 8004 02")).get(0);
 
         assertThat(change.operation()).isEqualTo(Operation.INSERT);
         assertThat(change.table()).isEqualTo(TableId.of("example.avro", "User"));
@@ -103,10 +106,14 @@ class FormsTest {
     @Test
     void containersLaidEndToEndAreOneAndAnEmptyOneHasNoEvents() throws IOException {
         byte[] empty = container(USER, "deflate", 1, List.of());
-        byte[] all = Avro.join(empty, container(USER, "null", 9, USERS), container(schema("'long'"), "snappy", 9, List.of(5L)));
+        byte[] all = Avro.join(
+                empty, container(USER, "null", 9, USERS), container(schema("'long'"), "snappy", 9, List.of(5L)));
 
         assertThat(decoder.decode(empty)).isEmpty();
-        assertThat(printed(decoder.decode(all))).hasSize(4).startsWith(PRINTED.get(0)).endsWith("{value=5}");
+        assertThat(printed(decoder.decode(all)))
+                .hasSize(4)
+                .startsWith(PRINTED.get(0))
+                .endsWith("{value=5}");
         assertThat(printed(TestData.decodeAll(decoder, blocks(all)))).isEqualTo(printed(decoder.decode(all)));
     }
 
@@ -144,9 +151,11 @@ class FormsTest {
         Files.writeString(folder.resolve("a.avsc"), money);
         Files.writeString(folder.resolve("b.avsc"), money.replace(":2", ":4"));
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema(money)).encode(record(schema(money), (Object) hex("01")), out);
+        new BinaryMessageEncoder<GenericRecord>(GenericData.get(), schema(money))
+                .encode(record(schema(money), (Object) hex("01")), out);
 
-        assertThatThrownBy(() -> Codecs.decoder("avro", Map.of("schema-dir", folder.toString())).decode(out.toByteArray()))
+        assertThatThrownBy(() -> Codecs.decoder("avro", Map.of("schema-dir", folder.toString()))
+                        .decode(out.toByteArray()))
                 .hasMessageContaining("different schemas have this fingerprint");
     }
 
@@ -154,8 +163,12 @@ class FormsTest {
     void aBareDatumMayLookLikeASingleObjectOrLikeATombstone() {
         Schema pair = schema(fields("{'name':'id','type':'int'}", "{'name':'note','type':'string'}"));
 
-        assertThat(onlyRow(decoder(pair).decode(datum(record(pair, -98, "long enough")))).getInt("id")).isEqualTo(-98);
-        assertThat(onlyRow(decoder("'string'").decode(datum(schema("'string'"), "null "))).getString("value")).isEqualTo("null ");
+        assertThat(onlyRow(decoder(pair).decode(datum(record(pair, -98, "long enough"))))
+                        .getInt("id"))
+                .isEqualTo(-98);
+        assertThat(onlyRow(decoder("'string'").decode(datum(schema("'string'"), "null ")))
+                        .getString("value"))
+                .isEqualTo("null ");
         assertThat(decoder.decode("null".getBytes(UTF_8))).isEmpty();
     }
 
@@ -165,24 +178,32 @@ class FormsTest {
         for (byte[] bytes : List.of(("\uFEFF" + saved).getBytes(UTF_8), saved.getBytes(UTF_16))) {
             Path file = Files.write(folder.resolve("7.avsc"), bytes);
 
-            assertThat(printed(Codecs.decoder("avro", Map.of("schema-file", file.toString())).decode(datum(USERS.get(0)))))
+            assertThat(printed(Codecs.decoder("avro", Map.of("schema-file", file.toString()))
+                            .decode(datum(USERS.get(0)))))
                     .containsExactly(PRINTED.get(0));
-            assertThat(printed(Codecs.decoder("avro-confluent", Map.of("schema-dir", folder.toString())).decode(framed(7, datum(USERS.get(0))))))
+            assertThat(printed(Codecs.decoder("avro-confluent", Map.of("schema-dir", folder.toString()))
+                            .decode(framed(7, datum(USERS.get(0))))))
                     .containsExactly(PRINTED.get(0));
         }
     }
 
     @Test
     void hyphensInNamesAndUnsuitableDefaultsDoNotStopReading() {
-        String schema = "{'type':'record','name':'Value','namespace':'my-server.shop','fields':[{'name':'unit-price','type':'int','default':null}]}";
+        String schema =
+                "{'type':'record','name':'Value','namespace':'my-server.shop','fields':[{'name':'unit-price','type':'int','default':null}]}";
 
-        assertThat(onlyRow(decoder(schema).decode(hex("06"))).getInt("unit-price")).isEqualTo(3);
+        assertThat(onlyRow(decoder(schema).decode(hex("06"))).getInt("unit-price"))
+                .isEqualTo(3);
     }
 
     @Test
     void eachRecordOfAUnionIsATableOfItsOwn() {
         Schema union = schema("['null'," + Avro.USER + "," + fields("{'name':'id','type':'int'}") + "]");
-        byte[] file = container(union, "null", 9, Arrays.asList(USERS.get(0), null, record(union.getTypes().get(2), 1)));
+        byte[] file = container(
+                union,
+                "null",
+                9,
+                Arrays.asList(USERS.get(0), null, record(union.getTypes().get(2), 1)));
 
         assertThat(TestData.rows(decoder.decode(file)))
                 .extracting(change -> change.table().name(), RowChange::rowIndex)
@@ -203,9 +224,17 @@ class FormsTest {
                     .invoke(null, "avro", Map.of(), bare);
             var decode = bare.loadClass(ChangeDecoder.class.getName()).getMethod("decode", byte[].class);
 
-            assertThat((List<?>) decode.invoke(isolated, container(USER, "deflate", 9, USERS))).hasSize(3);
-            Map.of("snappy", "org.xerial.snappy:snappy-java", "zstandard", "com.github.luben:zstd-jni", "xz", "org.tukaani:xz")
-                    .forEach((codec, artifact) -> assertThatThrownBy(() -> decode.invoke(isolated, container(USER, codec, 9, USERS)))
+            assertThat((List<?>) decode.invoke(isolated, container(USER, "deflate", 9, USERS)))
+                    .hasSize(3);
+            Map.of(
+                            "snappy",
+                            "org.xerial.snappy:snappy-java",
+                            "zstandard",
+                            "com.github.luben:zstd-jni",
+                            "xz",
+                            "org.tukaani:xz")
+                    .forEach((codec, artifact) -> assertThatThrownBy(
+                                    () -> decode.invoke(isolated, container(USER, codec, 9, USERS)))
                             .cause()
                             .hasMessageContaining("add " + artifact));
         }
@@ -219,9 +248,10 @@ class FormsTest {
         byte[] file = container(USER, "null", 50, Collections.nCopies(50, record(USER, "x".repeat(1000), 1, null)));
         byte[] block = Arrays.copyOfRange(file, header.length, file.length);
         int count = 42_000;
-        InputStream in = new SequenceInputStream(Collections.enumeration(Stream.concat(Stream.of(header), Collections.nCopies(count, block).stream())
-                .map(ByteArrayInputStream::new)
-                .toList()));
+        InputStream in = new SequenceInputStream(
+                Collections.enumeration(Stream.concat(Stream.of(header), Collections.nCopies(count, block).stream())
+                        .map(ByteArrayInputStream::new)
+                        .toList()));
         Framing.Reader reader = new AvroProvider().framing().reader(in, 1 << 20);
 
         long rows = 0;

@@ -44,7 +44,8 @@ class OracleTest {
 
     private static Object theirs(Schema writer, Schema reader, byte[] datum) throws IOException {
         GenericData plain = new GenericData().setFastReaderEnabled(false);
-        Object value = new GenericDatumReader<>(writer, reader, plain).read(null, DecoderFactory.get().binaryDecoder(datum, null));
+        Object value = new GenericDatumReader<>(writer, reader, plain)
+                .read(null, DecoderFactory.get().binaryDecoder(datum, null));
         return RandomData.expected(reader, value);
     }
 
@@ -76,8 +77,11 @@ class OracleTest {
                 byte[] datum = written(schema, data.value(schema, 0), random);
                 Object expected = theirs(schema, schema, datum);
 
-                assertThat(RandomData.comparable(onlyRow(on.decode(framed(1, datum))))).as("%s", schema).isEqualTo(expected);
-                assertThat(RandomData.comparable(onlyRow(off.decode(framed(1, datum))))).isEqualTo(expected);
+                assertThat(RandomData.comparable(onlyRow(on.decode(framed(1, datum)))))
+                        .as("%s", schema)
+                        .isEqualTo(expected);
+                assertThat(RandomData.comparable(onlyRow(off.decode(framed(1, datum)))))
+                        .isEqualTo(expected);
                 for (int damage = 0; damage < 5 && datum.length > 0; damage++) {
                     byte[] damaged = framed(1, Mutations.mutate(datum, random));
                     assertThat(Outcome.of(on, damaged)).isEqualTo(Outcome.of(off, damaged));
@@ -92,10 +96,16 @@ class OracleTest {
         for (int round = 0; round < 100; round++) {
             RandomData data = new RandomData(random);
             Schema envelope = schema("{'type':'record','name':'Envelope','fields':["
-                    + "{'name':'before','type':['null'," + Avro.USER + "]},{'name':'after','type':['null','example.avro.User']},"
-                    + "{'name':'source','type':" + fields("{'name':'db','type':'string'}", "{'name':'gtid','type':['string','null']}",
-                            "{'name':'ts_ms','type':'long'}", "{'name':'row','type':'int'}")
-                    + "},{'name':'transaction','type':['null'," + data.newRecord(1) + "]},{'name':'op','type':'string'}]}");
+                    + "{'name':'before','type':['null'," + Avro.USER
+                    + "]},{'name':'after','type':['null','example.avro.User']},"
+                    + "{'name':'source','type':"
+                    + fields(
+                            "{'name':'db','type':'string'}",
+                            "{'name':'gtid','type':['string','null']}",
+                            "{'name':'ts_ms','type':'long'}",
+                            "{'name':'row','type':'int'}")
+                    + "},{'name':'transaction','type':['null'," + data.newRecord(1)
+                    + "]},{'name':'op','type':'string'}]}");
             GenericRecord value = (GenericRecord) data.value(envelope, 0);
             value.put("op", value.get("after") != null ? "u" : value.get("before") != null ? "d" : "t");
             byte[] datum = datum(value);
@@ -113,11 +123,15 @@ class OracleTest {
     @Test
     void everyDayOfSixteenCenturiesHasItsDate() {
         Schema days = schema("{'type':'array','items':{'type':'int','logicalType':'date'}}");
-        List<Integer> counts = IntStream.concat(IntStream.range(-720_000, -570_000), IntStream.range(-220_000, 220_000)).boxed().toList();
+        List<Integer> counts = IntStream.concat(IntStream.range(-720_000, -570_000), IntStream.range(-220_000, 220_000))
+                .boxed()
+                .toList();
 
         List<?> dates = onlyRow(decoder(days).decode(datum(days, counts))).getList(0);
 
-        assertThat(IntStream.range(0, counts.size()).filter(i -> !dates.get(i).equals(LocalDate.ofEpochDay(counts.get(i))))).isEmpty();
+        assertThat(IntStream.range(0, counts.size())
+                        .filter(i -> !dates.get(i).equals(LocalDate.ofEpochDay(counts.get(i)))))
+                .isEmpty();
     }
 
     @Test
@@ -128,12 +142,15 @@ class OracleTest {
         for (int round = 0; round < 60; round++) {
             RandomData data = new RandomData(random);
             Schema schema = data.newRecord(2);
-            List<Object> values = Stream.generate(() -> data.value(schema, 0)).limit(10).toList();
+            List<Object> values =
+                    Stream.generate(() -> data.value(schema, 0)).limit(10).toList();
             byte[] file = container(schema, codecs.get(round % codecs.size()), 4, values);
 
             assertThat(TestData.rows(decoder.decode(file)))
                     .extracting(change -> RandomData.comparable(change.row()))
-                    .isEqualTo(values.stream().map(value -> RandomData.expected(schema, value)).toList());
+                    .isEqualTo(values.stream()
+                            .map(value -> RandomData.expected(schema, value))
+                            .toList());
             for (int damage = 0; damage < 30; damage++) {
                 List<String> outcome = Outcome.of(decoder, Mutations.mutate(file, random));
                 assertThat(outcome.size()).isIn(0, 1, 4, 8, 10);
@@ -148,7 +165,8 @@ class OracleTest {
             RandomData data = new RandomData(random);
             Schema writer = data.newRecord(3);
             List<Schema.Field> kept = writer.getFields().stream()
-                    .filter(field -> random.nextInt(4) > 0 && !field.schema().toString().contains("\"" + writer.getName() + "\""))
+                    .filter(field -> random.nextInt(4) > 0
+                            && !field.schema().toString().contains("\"" + writer.getName() + "\""))
                     .map(field -> new Schema.Field(field.name(), field.schema()))
                     .collect(Collectors.toCollection(ArrayList::new));
             kept.add(new Schema.Field("added", Schema.create(Schema.Type.LONG), null, 7L));
@@ -156,7 +174,8 @@ class OracleTest {
             Schema reader = Schema.createRecord(writer.getName(), null, "test", false, kept);
             byte[] datum = datum(writer, data.value(writer, 0));
 
-            RowImage row = onlyRow(confluent(writer, "reader-schema", reader.toString()).decode(framed(1, datum)));
+            RowImage row = onlyRow(
+                    confluent(writer, "reader-schema", reader.toString()).decode(framed(1, datum)));
 
             assertThat(RandomData.comparable(row)).as("%s", writer).isEqualTo(theirs(writer, reader, datum));
         }
@@ -171,9 +190,12 @@ class OracleTest {
             byte[] datum = datum(schema, data.value(schema, 0));
             List<ChangeEvent> events = confluent(schema, "shapes", "true").decode(framed(1, datum));
 
-            List<WireMessage> encoded = Codecs.encoder("avro", Map.of("schema", schema.toString())).encode(events);
+            List<WireMessage> encoded =
+                    Codecs.encoder("avro", Map.of("schema", schema.toString())).encode(events);
 
-            assertThat(theirs(schema, schema, encoded.get(0).toByteArray())).as("%s", schema).isEqualTo(theirs(schema, schema, datum));
+            assertThat(theirs(schema, schema, encoded.get(0).toByteArray()))
+                    .as("%s", schema)
+                    .isEqualTo(theirs(schema, schema, datum));
         }
     }
 }

@@ -34,7 +34,14 @@ import org.apache.avro.generic.GenericRecord;
 /** Random schemas and values, and the Java value that the manual promises for what Avro's own reader gives. */
 final class RandomData {
     private static final List<String> LEAVES = Stream.of(
-                    "'null'", "'boolean'", "'int'", "'long'", "'float'", "'double'", "'string'", "'bytes'",
+                    "'null'",
+                    "'boolean'",
+                    "'int'",
+                    "'long'",
+                    "'float'",
+                    "'double'",
+                    "'string'",
+                    "'bytes'",
                     "{'type':'int','logicalType':'date'}",
                     "{'type':'int','logicalType':'time-millis'}",
                     "{'type':'long','logicalType':'time-micros'}",
@@ -89,11 +96,18 @@ final class RandomData {
             case 0 -> newRecord(depth - 1);
             case 1 -> Schema.createArray(random.nextBoolean() ? type(depth - 1) : union(depth - 1));
             case 2 -> Schema.createMap(random.nextBoolean() ? type(depth - 1) : union(depth - 1));
-            case 3 -> Schema.createEnum("E" + names++, null, "test",
-                    IntStream.rangeClosed(0, random.nextInt(100)).mapToObj(i -> "S" + i).toList());
+            case 3 ->
+                Schema.createEnum(
+                        "E" + names++,
+                        null,
+                        "test",
+                        IntStream.rangeClosed(0, random.nextInt(100))
+                                .mapToObj(i -> "S" + i)
+                                .toList());
             case 4 -> Schema.createFixed("F" + names++, null, "test", random.nextInt(20));
-            case 5 -> schema("{'type':'fixed','name':'D" + names++ + "','size':" + (2 + random.nextInt(12))
-                    + ",'logicalType':'decimal','precision':4,'scale':2}");
+            case 5 ->
+                schema("{'type':'fixed','name':'D" + names++ + "','size':" + (2 + random.nextInt(12))
+                        + ",'logicalType':'decimal','precision':4,'scale':2}");
             case 6 -> named.isEmpty() ? type(0) : named.get(random.nextInt(named.size()));
             default -> schema(LEAVES.get(random.nextInt(LEAVES.size())));
         };
@@ -108,20 +122,36 @@ final class RandomData {
             case FLOAT -> Float.intBitsToFloat(random.nextInt());
             case DOUBLE -> Double.longBitsToDouble(random.nextLong());
             case STRING -> text();
-            case BYTES -> ByteBuffer.wrap(isDecimal(schema) ? bytes(1 + random.nextInt(20)) : bytes(random.nextInt(90)));
-            case FIXED -> new GenericData.Fixed(schema, isDecimal(schema) ? small(schema.getFixedSize()) : bytes(schema.getFixedSize()));
-            case ENUM -> new GenericData.EnumSymbol(schema, "S" + random.nextInt(schema.getEnumSymbols().size()));
+            case BYTES ->
+                ByteBuffer.wrap(isDecimal(schema) ? bytes(1 + random.nextInt(20)) : bytes(random.nextInt(90)));
+            case FIXED ->
+                new GenericData.Fixed(
+                        schema, isDecimal(schema) ? small(schema.getFixedSize()) : bytes(schema.getFixedSize()));
+            case ENUM ->
+                new GenericData.EnumSymbol(
+                        schema, "S" + random.nextInt(schema.getEnumSymbols().size()));
             case UNION -> {
                 List<Schema> branches = schema.getTypes();
-                yield depth > 6 && schema.isNullable() ? null : value(branches.get(random.nextInt(branches.size())), depth);
+                yield depth > 6 && schema.isNullable()
+                        ? null
+                        : value(branches.get(random.nextInt(branches.size())), depth);
             }
-            case ARRAY -> Stream.generate(() -> value(schema.getElementType(), depth + 1)).limit(random.nextInt(4)).toList();
+            case ARRAY ->
+                Stream.generate(() -> value(schema.getElementType(), depth + 1))
+                        .limit(random.nextInt(4))
+                        .toList();
             case MAP -> {
                 Map<String, Object> map = new HashMap<>();
-                IntStream.range(0, random.nextInt(4)).forEach(i -> map.put(text(), value(schema.getValueType(), depth + 1)));
+                IntStream.range(0, random.nextInt(4))
+                        .forEach(i -> map.put(text(), value(schema.getValueType(), depth + 1)));
                 yield map;
             }
-            case RECORD -> record(schema, schema.getFields().stream().map(field -> value(field.schema(), depth + 1)).toArray());
+            case RECORD ->
+                record(
+                        schema,
+                        schema.getFields().stream()
+                                .map(field -> value(field.schema(), depth + 1))
+                                .toArray());
         };
     }
 
@@ -155,20 +185,29 @@ final class RandomData {
     static Object expected(Schema schema, Object value) {
         return switch (schema.getType()) {
             case UNION -> expected(schema.getTypes().get(GenericData.get().resolveUnion(schema, value)), value);
-            case RECORD -> schema.getFields().stream()
-                    .map(field -> Arrays.asList(field.name(), expected(field.schema(), ((GenericRecord) value).get(field.pos()))))
-                    .toList();
-            case ARRAY -> ((Collection<?>) value).stream().map(item -> expected(schema.getElementType(), item)).toList();
+            case RECORD ->
+                schema.getFields().stream()
+                        .map(field -> Arrays.asList(
+                                field.name(), expected(field.schema(), ((GenericRecord) value).get(field.pos()))))
+                        .toList();
+            case ARRAY ->
+                ((Collection<?>) value)
+                        .stream()
+                                .map(item -> expected(schema.getElementType(), item))
+                                .toList();
             case MAP -> {
                 Map<String, Object> map = new TreeMap<>();
-                ((Map<?, ?>) value).forEach((key, item) -> map.put(key.toString(), expected(schema.getValueType(), item)));
+                ((Map<?, ?>) value)
+                        .forEach((key, item) -> map.put(key.toString(), expected(schema.getValueType(), item)));
                 yield map;
             }
             case STRING, ENUM -> value.toString();
             case BYTES, FIXED -> {
-                ByteBuffer buffer = value instanceof GenericFixed fixed ? ByteBuffer.wrap(fixed.bytes()) : (ByteBuffer) value;
+                ByteBuffer buffer =
+                        value instanceof GenericFixed fixed ? ByteBuffer.wrap(fixed.bytes()) : (ByteBuffer) value;
                 yield isDecimal(schema)
-                        ? new Conversions.DecimalConversion().fromBytes(buffer.duplicate(), schema, schema.getLogicalType())
+                        ? new Conversions.DecimalConversion()
+                                .fromBytes(buffer.duplicate(), schema, schema.getLogicalType())
                         : buffer;
             }
             case INT, LONG -> temporal(String.valueOf(schema.getProp("logicalType")), (Number) value);
@@ -183,7 +222,9 @@ final class RandomData {
         if (!logicalType.contains("time")) {
             return number;
         }
-        ChronoUnit unit = logicalType.endsWith("millis") ? ChronoUnit.MILLIS : logicalType.endsWith("micros") ? ChronoUnit.MICROS : ChronoUnit.NANOS;
+        ChronoUnit unit = logicalType.endsWith("millis")
+                ? ChronoUnit.MILLIS
+                : logicalType.endsWith("micros") ? ChronoUnit.MICROS : ChronoUnit.NANOS;
         Duration span = unit.getDuration().multipliedBy(number.longValue());
         if (logicalType.startsWith("time-")) {
             return span;
@@ -197,7 +238,8 @@ final class RandomData {
         if (value instanceof RowImage row) {
             return IntStream.range(0, row.size())
                     .peek(column -> assertThat(row.isNull(column)).isEqualTo(row.get(column) == null))
-                    .mapToObj(column -> Arrays.asList(row.schema().column(column).name(), comparable(row.get(column))))
+                    .mapToObj(
+                            column -> Arrays.asList(row.schema().column(column).name(), comparable(row.get(column))))
                     .toList();
         }
         if (value instanceof Map<?, ?> map) {

@@ -29,7 +29,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The option reader-schema, by the section "Schema Resolution" of Avro's specification. */
 class ReaderSchemaTest {
     private static RowImage resolve(String writer, String reader, String bytes) {
-        return onlyRow(Codecs.decoder("avro", Map.of("schema", Avro.json(writer), "reader-schema", Avro.json(reader))).decode(hex(bytes)));
+        return onlyRow(Codecs.decoder("avro", Map.of("schema", Avro.json(writer), "reader-schema", Avro.json(reader)))
+                .decode(hex(bytes)));
     }
 
     private static String of(String type) {
@@ -50,10 +51,22 @@ class ReaderSchemaTest {
                 arguments("['int','null']", "['null','double']", "02", null),
                 arguments("['string','int']", "['long','int']", "0206", 3),
                 arguments("{'type':'array','items':'int'}", "{'type':'array','items':'long'}", "020600", List.of(3L)),
-                arguments("{'type':'map','values':'int'}", "{'type':'map','values':'double'}", "02024106 00", Map.of("A", 3.0)),
+                arguments(
+                        "{'type':'map','values':'int'}",
+                        "{'type':'map','values':'double'}",
+                        "02024106 00",
+                        Map.of("A", 3.0)),
                 arguments(colours, "{'type':'enum','name':'E','symbols':['BLUE','RED']}", "04", "BLUE"),
-                arguments(colours, "{'type':'enum','name':'F','aliases':['E'],'symbols':['RED','OTHER'],'default':'OTHER'}", "02", "OTHER"),
-                arguments("{'type':'long','logicalType':'timestamp-millis'}", "{'type':'long','logicalType':'timestamp-micros'}", "D00F", Instant.ofEpochSecond(1)));
+                arguments(
+                        colours,
+                        "{'type':'enum','name':'F','aliases':['E'],'symbols':['RED','OTHER'],'default':'OTHER'}",
+                        "02",
+                        "OTHER"),
+                arguments(
+                        "{'type':'long','logicalType':'timestamp-millis'}",
+                        "{'type':'long','logicalType':'timestamp-micros'}",
+                        "D00F",
+                        Instant.ofEpochSecond(1)));
     }
 
     @ParameterizedTest
@@ -90,7 +103,12 @@ class ReaderSchemaTest {
 
         assertThat(row.schema().table().name()).isEqualTo("Person");
         assertThat(row.toMap())
-                .containsExactly(entry("colour", "red"), entry("since", LocalDate.of(1970, 1, 2)), entry("tags", List.of("new")), entry("note", null), entry("name", "Ben"));
+                .containsExactly(
+                        entry("colour", "red"),
+                        entry("since", LocalDate.of(1970, 1, 2)),
+                        entry("tags", List.of("new")),
+                        entry("note", null),
+                        entry("name", "Ben"));
     }
 
     @Test
@@ -102,18 +120,26 @@ class ReaderSchemaTest {
 
     @Test
     void aMissingFieldWithoutADefaultOrAnotherRecordIsRefused() {
-        assertThatThrownBy(() -> resolve(of("'int'"), fields("{'name':'w','type':'int'}"), "02")).hasMessageContainingAll("Row.w", "no default");
-        assertThatThrownBy(() -> resolve(of("'int'"), Avro.USER, "02")).hasMessageContaining("can read Row, by name or by alias");
+        assertThatThrownBy(() -> resolve(of("'int'"), fields("{'name':'w','type':'int'}"), "02"))
+                .hasMessageContainingAll("Row.w", "no default");
+        assertThatThrownBy(() -> resolve(of("'int'"), Avro.USER, "02"))
+                .hasMessageContaining("can read Row, by name or by alias");
     }
 
     @Test
     void debeziumsRowsResolveToARowsSchemaOrToAnEnvelopes() {
         Path capture = TestData.capture("basic", "debezium-avro.frames");
         String rows = fields("{'name':'name','type':['null','string']}", "{'name':'id','type':'long'}");
-        String envelope = Avro.json("{'type':'record','name':'Envelope','fields':[{'name':'before','type':['null'," + rows + "]},{'name':'after','type':['null','Row']}]}");
+        String envelope = Avro.json("{'type':'record','name':'Envelope','fields':[{'name':'before','type':['null',"
+                + rows + "]},{'name':'after','type':['null','Row']}]}");
         for (String reader : List.of(rows, envelope)) {
-            ChangeDecoder decoder = Codecs.decoder("avro-confluent",
-                    Map.of("schema-dir", capture.resolveSibling("debezium-avro-schemas").toString(), "reader-schema", reader));
+            ChangeDecoder decoder = Codecs.decoder(
+                    "avro-confluent",
+                    Map.of(
+                            "schema-dir",
+                            capture.resolveSibling("debezium-avro-schemas").toString(),
+                            "reader-schema",
+                            reader));
 
             RowImage row = onlyRow(decoder.decode(TestData.messages(capture).get(0)));
 

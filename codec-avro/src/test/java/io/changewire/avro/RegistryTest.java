@@ -107,7 +107,9 @@ class RegistryTest {
         registry.paths.put("/schemas/guids/123e4567-e89b-12d3-a456-426614174000", USER);
         ChangeDecoder auto = Codecs.decoder("auto", options());
 
-        assertThat(onlyRow(auto.decode(WireMessage.of(BEN).withHeader("__value_schema_id", guid))).getInt(1)).isEqualTo(7);
+        assertThat(onlyRow(auto.decode(WireMessage.of(BEN).withHeader("__value_schema_id", guid)))
+                        .getInt(1))
+                .isEqualTo(7);
         assertThat(onlyRow(auto.decode(Avro.join(guid, BEN))).getInt(1)).isEqualTo(7);
         assertThatThrownBy(() -> auto.decode(WireMessage.of(BEN).withHeader("__value_schema_id", hex("0102"))))
                 .isInstanceOf(DecodeException.class)
@@ -127,10 +129,24 @@ class RegistryTest {
         Map<String, Object> toPair = Map.of("name", "Pair", "subject", "pair", "version", 1);
         String pair = fields("{'name':'user','type':'example.avro.User'}").replace("Row", "Pair");
         registry.paths.put("/subjects/a%2Fb%20c%3Fd%23%C3%A9/versions/3", USER);
-        registry.paths.put("/subjects/pair/versions/1", FakeRegistry.answer(200, Map.of("schema", pair, "references", List.of(toUser))));
-        registry.paths.put(FIRST, FakeRegistry.answer(200, Map.of("schema", fields("{'name':'pair','type':'Pair'}"), "references", List.of(toPair, toUser))));
+        registry.paths.put(
+                "/subjects/pair/versions/1",
+                FakeRegistry.answer(200, Map.of("schema", pair, "references", List.of(toUser))));
+        registry.paths.put(
+                FIRST,
+                FakeRegistry.answer(
+                        200,
+                        Map.of(
+                                "schema",
+                                fields("{'name':'pair','type':'Pair'}"),
+                                "references",
+                                List.of(toPair, toUser))));
 
-        assertThat(onlyRow(client().decode(MESSAGE)).getRow("pair").getRow("user").getString("name")).isEqualTo("Ben");
+        assertThat(onlyRow(client().decode(MESSAGE))
+                        .getRow("pair")
+                        .getRow("user")
+                        .getString("name"))
+                .isEqualTo("Ben");
         assertThat(registry.requests).hasSize(3);
         registry.paths.remove("/subjects/pair/versions/1");
         assertUnavailable(client(), "refers to /subjects/pair/versions/1");
@@ -155,7 +171,13 @@ class RegistryTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"token, 'hunter2\r\nX-Evil: 1'", "url, ftp://ann:hunter2@127.0.0.1", "url, http://ann:hunter2 @127.0.0.1", "url, http://127.0.0.1:1/hunter2@127.0.0.1", "password, hunter2"})
+    @CsvSource({
+        "token, 'hunter2\r\nX-Evil: 1'",
+        "url, ftp://ann:hunter2@127.0.0.1",
+        "url, http://ann:hunter2 @127.0.0.1",
+        "url, http://127.0.0.1:1/hunter2@127.0.0.1",
+        "password, hunter2"
+    })
     void aBadSecretIsRefusedWithoutBeingQuoted(String option, String value) {
         Throwable failure = catchThrowable(() -> client(option, value));
 
@@ -180,7 +202,10 @@ class RegistryTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"408, 2", "429, 2", "500, 2", "502, 2", "503, 2", "504, 2", "400, 1", "403, 1", "404, 1", "422, 1", "501, 1", "200, 1"})
+    @CsvSource({
+        "408, 2", "429, 2", "500, 2", "502, 2", "503, 2", "504, 2", "400, 1", "403, 1", "404, 1", "422, 1", "501, 1",
+        "200, 1"
+    })
     void onlyTheStatusesThatConfluentsClientRetriesAreRetried(int status, int requests) {
         registry.paths.put(FIRST, FakeRegistry.answer(status, "<html>a proxy's page</html>"));
 
@@ -190,7 +215,9 @@ class RegistryTest {
 
     @Test
     void aRetryOrTheNextServerGetsPastAnOutage() throws IOException {
-        registry.paths.put(FIRST, exchange -> (registry.requests.size() == 1 ? FakeRegistry.answer(503, "busy") : USER).handle(exchange));
+        registry.paths.put(
+                FIRST,
+                exchange -> (registry.requests.size() == 1 ? FakeRegistry.answer(503, "busy") : USER).handle(exchange));
         assertReadsBen(client("retries", "2"));
 
         try (FakeRegistry broken = new FakeRegistry()) {
@@ -245,27 +272,57 @@ class RegistryTest {
         options.putAll(Map.of("schema-dir", folder.toString(), "schema-resolver", OnlyThree.class.getName()));
         ChangeDecoder decoder = Codecs.decoder("avro-confluent", options);
 
-        assertThat(IntStream.of(3, 2, 1).map(id -> decoder.decode(framed(id, BEN)).size())).containsOnly(1);
+        assertThat(IntStream.of(3, 2, 1)
+                        .map(id -> decoder.decode(framed(id, BEN)).size()))
+                .containsOnly(1);
         assertThat(registry.requests).containsExactly(FIRST);
-        assertUnavailable(Codecs.decoder(new AvroConfluentProvider(id -> {
-            throw new IllegalStateException("the vault is sealed");
-        }), Map.of()), "the vault is sealed");
+        assertUnavailable(
+                Codecs.decoder(
+                        new AvroConfluentProvider(id -> {
+                            throw new IllegalStateException("the vault is sealed");
+                        }),
+                        Map.of()),
+                "the vault is sealed");
     }
 
     @Test
     void tlsUsesTheTrustStoreAndTheClientsCertificate(@TempDir Path folder) throws Exception {
         Path store = folder.resolve("keys.p12");
-        Process keytool = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
-                        "-genkeypair", "-keyalg", "EC", "-dname", "CN=registry", "-ext", "SAN=ip:127.0.0.1", "-keystore", store.toString(), "-storepass", SECRET)
+        Process keytool = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=registry",
+                        "-ext",
+                        "SAN=ip:127.0.0.1",
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        SECRET)
                 .start();
         assertThat(keytool.waitFor()).isZero();
         try (FakeRegistry secure = new FakeRegistry(wantingCertificates(store))) {
             secure.paths.put(FIRST, USER);
             String file = store.toString();
 
-            assertReadsBen(client("url", secure.url(), "trust-store", file, "trust-store-password", SECRET, "key-store", file, "key-store-password", SECRET));
-            assertUnavailable(client("url", secure.url(), "key-store", file, "key-store-password", SECRET), "TLS failed");
-            assertUnavailable(client("url", secure.url(), "trust-store", file, "trust-store-password", SECRET), secure.url());
+            assertReadsBen(client(
+                    "url",
+                    secure.url(),
+                    "trust-store",
+                    file,
+                    "trust-store-password",
+                    SECRET,
+                    "key-store",
+                    file,
+                    "key-store-password",
+                    SECRET));
+            assertUnavailable(
+                    client("url", secure.url(), "key-store", file, "key-store-password", SECRET), "TLS failed");
+            assertUnavailable(
+                    client("url", secure.url(), "trust-store", file, "trust-store-password", SECRET), secure.url());
             assertThat(secure.requests).hasSize(1);
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> client("trust-store", file, "trust-store-password", SECRET + "x"))

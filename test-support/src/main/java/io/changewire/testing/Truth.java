@@ -145,7 +145,7 @@ public final class Truth {
             String printed = image.getString(name);
             ZoneId zone = image.schema().column(name).type().zone();
             if (!TruthValues.isTextOf(expected, text, printed, zone)
- && (exact || !TruthValues.isShorterTime(expected, text, printed))) {
+                    && (exact || !TruthValues.isShorterTime(expected, text, printed))) {
                 report(name, Fault.TEXT, text, printed);
             }
         }

@@ -86,13 +86,12 @@ public abstract class DebeziumMessage {
             // PostgreSQL's logical message changes no table. Its prefix and content are among the extras.
             return new Heartbeat(source);
         }
-        Operation operation =
-                switch (letter) {
-                    case 'c', 'r' -> Operation.INSERT;
-                    case 'u' -> Operation.UPDATE;
-                    case 'd' -> Operation.DELETE;
-                    default -> throw new DecodeException("the envelope's op is none of c, r, u, d, t and m").in(table());
-                };
+        Operation operation = switch (letter) {
+            case 'c', 'r' -> Operation.INSERT;
+            case 'u' -> Operation.UPDATE;
+            case 'd' -> Operation.DELETE;
+            default -> throw new DecodeException("the envelope's op is none of c, r, u, d, t and m").in(table());
+        };
         checkImages(operation, before, after);
         long row = number(Member.ROW);
         return RowChange.builder(operation, before, after)
@@ -135,11 +134,7 @@ public abstract class DebeziumMessage {
                 requireNonNullElse(text(Member.DDL_DATABASE), textOrEmpty(Member.DATABASE)),
                 requireNonNullElse(text(Member.DDL_SCHEMA), textOrEmpty(Member.SCHEMA)),
                 DebeziumDdl.tableName(text(Member.CHANGE_TABLE), textOrEmpty(Member.TABLE)));
-        return DebeziumDdl.event(
-                table,
-                textOrEmpty(Member.DDL),
-                textOrEmpty(Member.CHANGE_TYPE),
-                source(extras));
+        return DebeziumDdl.event(table, textOrEmpty(Member.DDL), textOrEmpty(Member.CHANGE_TYPE), source(extras));
     }
 
     private Source source(Supplier<Map<String, String>> extras) {

@@ -9,7 +9,6 @@ import io.changewire.TableId;
 import io.changewire.spi.Cells;
 import io.changewire.spi.connect.UnavailableValue;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The record of an envelope's {@code before} or {@code after}. */
 final class EnvelopeImage {

@@ -42,8 +42,7 @@ final class EnvelopePlan implements Plan {
     private @Nullable EnvelopeImage after;
 
     /** {@code reader} is the schema of the rows, or that of an envelope, of which only the rows count. */
-    EnvelopePlan(
-            Schema writer, @Nullable Schema reader, Compiler compiler, CacheBudget budget) {
+    EnvelopePlan(Schema writer, @Nullable Schema reader, Compiler compiler, CacheBudget budget) {
         shapes = compiler.shapes();
         whole = compiler.record(writer, writer);
         List<Part> found = new ArrayList<>();

@@ -6,7 +6,6 @@ import io.changewire.Option;
 import io.changewire.spi.Cells;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Arrays;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;

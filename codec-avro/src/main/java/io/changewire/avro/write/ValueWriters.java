@@ -129,7 +129,8 @@ final class ValueWriters {
             default -> {
                 ColumnType type = meaning(schema).type();
                 yield value -> type.kind().javaClass().isInstance(value)
-                        && (!(value instanceof BigDecimal decimal) || type.scale().orElse(decimal.scale()) == decimal.scale())
+                        && (!(value instanceof BigDecimal decimal)
+                                || type.scale().orElse(decimal.scale()) == decimal.scale())
                         && holds(writer, value);
             }
         };

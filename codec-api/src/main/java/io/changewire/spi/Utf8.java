@@ -18,42 +18,11 @@ public final class Utf8 {
      * @throws DecodeException if it is not UTF-8
      */
     public static String decode(byte[] bytes, int offset, int length) {
-        if (length > SHORT_TEXT) {
-            // The JDK is quick only while the text is ASCII, and a text's start tells its script well enough.
-            return (Bytes.word(bytes, offset) & Bytes.HIGH_BITS) == 0 || length > LONGEST_DECODED_HERE
-                    ? decodeByJdk(bytes, offset, length)
-                    : decodeByWords(bytes, offset, length);
+        String text = new String(bytes, offset, length, UTF_8);
+        if (text.indexOf('\uFFFD') >= 0 && !isValid(bytes, offset, length)) {
+            throw new DecodeException("the text is not valid UTF-8");
         }
-        long seen = 0;
-        int done = 0;
-        for (; done < length - Long.BYTES; done += Long.BYTES) {
-            seen |= Bytes.word(bytes, offset + done);
-        }
-        seen |= Bytes.paddedWord(bytes, offset + done) & Bytes.firstBytes(length - done);
-        return (seen & Bytes.HIGH_BITS) == 0 ? ascii(bytes, offset, length) : decodeByWords(bytes, offset, length);
-    }
-
-    /** Characters of up to three bytes, a word at a time. The JDK first tries Latin-1, and then checks each byte. */
-    private static String decodeByWords(byte[] bytes, int offset, int length) {
-        char[] chars = new char[length];
-        int size = 0;
-        int end = offset + length;
-        for (int at = offset; at < end; size++) {
-            int word = (int) Bytes.paddedWord(bytes, at);
-            if ((word & 0x80) == 0) {
-                chars[size] = (char) (word & 0x7F);
-                at++;
-            } else if (isThreeBytes(word) && at <= end - 3) {
-                chars[size] = (char) ((word << 12) | ((word >> 2) & 0xFC0) | ((word >> 16) & 0x3F));
-                at += 3;
-            } else if (isTwoBytes(word) && at <= end - 2) {
-                chars[size] = (char) (((word & 0x1F) << 6) | ((word >> 8) & 0x3F));
-                at += 2;
-            } else {
-                return decodeByJdk(bytes, offset, length);
-            }
-        }
-        return new String(chars, 0, size);
+        return text;
     }
 
     private static boolean isTwoBytes(int word) {

@@ -74,6 +74,23 @@
           <version>1.20.3</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>connect-json</artifactId>
+          <version>4.2.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>connect-api</artifactId>
+          <version>4.2.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.changewire</groupId>
+          <artifactId>codec-avro</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -4,8 +4,12 @@ module io.changewire.json {
     requires com.fasterxml.jackson.core;
 
     provides io.changewire.spi.DecoderProvider with
-            io.changewire.json.canal.CanalJsonProvider;
+            io.changewire.json.canal.CanalJsonProvider,
+            io.changewire.json.debezium.DebeziumJsonProvider,
+            io.changewire.json.maxwell.MaxwellJsonProvider,
+            io.changewire.json.ogg.OggJsonProvider;
     provides io.changewire.spi.EncoderProvider with
             io.changewire.json.canal.CanalJsonEncoderProvider,
+            io.changewire.json.debezium.DebeziumJsonEncoderProvider,
             io.changewire.json.events.EventJsonProvider;
 }

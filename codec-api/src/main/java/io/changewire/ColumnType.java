@@ -165,7 +165,7 @@ public final class ColumnType {
         ROW(RowImage.class),
         ARRAY(List.class),
         MAP(Map.class),
-        /** A union: each value has the class of its own kind. */
+        /** A union, or a JSON value without a declared type: each value has the class of its own kind. */
         ANY(Object.class);
 
         private final Class<?> javaClass;

@@ -76,12 +76,16 @@ final class Conversions {
             finite(value);
             return new BigDecimal(ValueText.of(value));
         }
+        // Where numbers are numbers, a string of digits can be base64, which is how Debezium spells a DECIMAL.
+        if (type.kind() == Kind.ANY && value instanceof String digits && digits.indexOf('.') < 0) {
+            throw new DecodeException("the value is a string, not a number");
+        }
         byte[] text = untypedText(value, type, "a number");
         return Decimals.parse(text, 0, text.length);
     }
 
     static byte[] toBytes(Object value, ColumnType type) {
-        if (value instanceof String && type.kind() == Kind.UNTYPED) {
+        if (isUntyped(value, type)) {
             throw new DecodeException("the message declares no type, so its spelling of binary values is unknown")
                     .advise("use getString, and decode the text as its producer encoded it");
         }

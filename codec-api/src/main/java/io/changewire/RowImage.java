@@ -384,7 +384,8 @@ public final class RowImage {
         try {
             return value == null ? null : conversion.apply(value, type(column));
         } catch (DecodeException e) {
-            throw locate(e, column);
+            String advice = schema.readers[column].advice();
+            throw locate(advice.isEmpty() ? e : e.advise(advice), column);
         }
     }
 

@@ -150,9 +150,7 @@ final class AvroLibraryContender {
     }
 
     private static Schema present(Schema schema) {
-        return schema.isUnion()
-                ? schema.getTypes().get(schema.getTypes().get(0).isNullable() ? 1 : 0)
-                : schema;
+        return schema.isUnion() ? schema.getTypes().get(schema.getTypes().get(0).isNullable() ? 1 : 0) : schema;
     }
 
     private static Function<Object, Object> conversion(Schema type) {

@@ -78,8 +78,8 @@ final class AvroWorkloads {
                 .optionalInt("favorite_number")
                 .optionalString("favorite_color")
                 .endRecord();
-        return generated(random -> record(
-                user, text(random, 10), random.nextInt(1000), random.nextBoolean() ? null : text(random, 6)));
+        return generated(random ->
+                record(user, text(random, 10), random.nextInt(1000), random.nextBoolean() ? null : text(random, 6)));
     }
 
     static List<byte[]> longText() {
@@ -122,8 +122,8 @@ final class AvroWorkloads {
 
     private static List<byte[]> generated(Function<Random, GenericRecord> next) {
         Random random = new Random(1);
-        return List.of(
-                container(Stream.generate(() -> next.apply(random)).limit(RECORDS).toList(), "null"));
+        return List.of(container(
+                Stream.generate(() -> next.apply(random)).limit(RECORDS).toList(), "null"));
     }
 
     private static String text(Random random, int longest) {

@@ -60,9 +60,10 @@ final class CanalJsonSuite {
         repeating.put("1,000 databases", () -> JsonVariants.of(Variants.thousandDatabases()));
         repeating.put("long text and NULLs", () -> JsonVariants.of(Variants.longTextAndNulls()));
         Map<String, Supplier<List<byte[]>>> novel = new LinkedHashMap<>();
-novel.put("members in a new order each time", JsonVariants::shuffledMembers);
-novel.put("a new column each time", JsonVariants::newColumns);
-return List.of( compare(Work.TEXT, repeating, fastjson(FASTJSON, Work.TEXT, PeerTypes.FORMATTER)),
+        novel.put("members in a new order each time", JsonVariants::shuffledMembers);
+        novel.put("a new column each time", JsonVariants::newColumns);
+        return List.of(
+                compare(Work.TEXT, repeating, fastjson(FASTJSON, Work.TEXT, PeerTypes.FORMATTER)),
                 compare(Work.TEXT, novel, jackson()));
     }
 

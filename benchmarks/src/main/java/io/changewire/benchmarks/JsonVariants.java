@@ -87,7 +87,8 @@ final class JsonVariants {
     static List<byte[]> shuffledMembers() {
         Random random = new Random(2);
         return rewrite(message -> {
-            List<String> names = new ArrayList<>(message.propertyStream().map(Map.Entry::getKey).toList());
+            List<String> names = new ArrayList<>(
+                    message.propertyStream().map(Map.Entry::getKey).toList());
             Collections.shuffle(names, random);
             names.forEach(name -> message.set(name, message.remove(name)));
         });

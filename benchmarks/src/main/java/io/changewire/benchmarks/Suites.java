@@ -15,6 +15,7 @@ final class Suites {
         ALL.put("protobuf-edges", ProtobufSuite::edges);
         ALL.put("canal-json", CanalJsonSuite::headline);
         ALL.put("canal-json-edges", CanalJsonSuite::edges);
+        ALL.put("other-json", OtherJsonSuite::headline);
         ALL.put("avro", AvroSuite::headline);
         ALL.put("avro-edges", AvroSuite::edges);
     }

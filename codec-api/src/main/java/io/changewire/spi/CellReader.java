@@ -64,6 +64,11 @@ public abstract class CellReader {
         return NO_LONG;
     }
 
+    /** What to tell a user whose getter does not suit the value; empty if there is nothing to add. */
+    public String advice() {
+        return "";
+    }
+
     /** Whether an encoded cell can turn out to be NULL, as a zero date does under {@code invalid-dates=null}. */
     public boolean hidesNulls() {
         return false;

@@ -56,6 +56,14 @@ public final class Digits {
         return ((distances + OVER_NINE) | distances) & Bytes.HIGH_BITS;
     }
 
+    /** How many of the 16 bytes at {@code offset}, which must all be in the array, are digits before any other. */
+    public static int count(byte[] bytes, int offset) {
+        long others = others(Bytes.word(bytes, offset));
+        return others != 0
+                ? Bytes.firstSetByte(others)
+                : Long.BYTES + Bytes.firstSetByte(others(Bytes.word(bytes, offset + 8)));
+    }
+
     /** The index of the first byte that is no digit from {@code from} up to {@code to}, or else {@code to}. */
     public static int skip(byte[] bytes, int from, int to) {
         for (int at = from; at < to; at += Long.BYTES) {

@@ -6,9 +6,6 @@ import io.changewire.DecodeException;
 
 /** Strict UTF-8. No producer writes anything else, so a bad sequence is damage, and must not become U+FFFD. */
 public final class Utf8 {
-    // Up to this length the JDK's set-up costs more than its vector loops save.
-    private static final int SHORT_TEXT = 128;
-    private static final int LONGEST_DECODED_HERE = 1 << 14;
 
     private Utf8() {}
 
@@ -33,14 +30,6 @@ public final class Utf8 {
     private static boolean isThreeBytes(int word) {
         int range = word & 0x200F;
         return (word & 0xC0C0F0) == 0x8080E0 && range != 0 && range != 0x200D;
-    }
-
-    private static String decodeByJdk(byte[] bytes, int offset, int length) {
-        String text = new String(bytes, offset, length, UTF_8);
-        if (text.indexOf('\uFFFD') >= 0 && !isValid(bytes, offset, length)) {
-            throw new DecodeException("the text is not valid UTF-8");
-        }
-        return text;
     }
 
     /** The text of a range that is known to be ASCII. */

@@ -10,6 +10,7 @@ import io.changewire.Source;
 import io.changewire.TransactionMark;
 import io.changewire.WireMessage;
 import io.changewire.spi.Cells;
+import io.changewire.spi.RepeatedText;
 import io.changewire.spi.mysql.CanalEventType;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package io.changewire.json;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -107,11 +108,13 @@ class CanalBadInputTest {
     void aDamagedKeyIsNotTakenForAKnownOne() {
         decoder.decode(Json.bytes("{'type':'INSERT','data':[{'d':'1'}]}"));
 
-        assertThatThrownBy(() -> decoder.decode("{\"type\":\"INSERT\",\"data\":[{\"\u00FFd\":1}]}".getBytes(ISO_8859_1)))
+        assertThatThrownBy(
+                        () -> decoder.decode("{\"type\":\"INSERT\",\"data\":[{\"\u00FFd\":1}]}".getBytes(ISO_8859_1)))
                 .hasMessageContainingAll("at byte 27", "UTF-8");
     }
 
-    @Test void halfASurrogatePairIsNoText() {
+    @Test
+    void halfASurrogatePairIsNoText() {
         RowImage row =
                 Json.rows("{'type':'INSERT','data':[{'a':'\\ud83c x'}]}").get(0).row();
 

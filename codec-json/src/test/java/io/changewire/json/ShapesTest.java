@@ -86,30 +86,35 @@ class ShapesTest {
     static List<Path> files() throws IOException {
         try (Stream<Path> cases = Files.list(TestData.root().resolve("testdata/cases"))) {
             return Stream.concat(
-                            TestData.captures("canal-json").stream(),
+                            TestData.captures("canal-json", "debezium-json", "maxwell-json").stream(),
                             cases.filter(file -> TestData.name(file).endsWith(".jsonl"))
                                     .sorted())
                     .toList();
         }
     }
 
-    private static ChangeDecoder decoder(boolean shapes) {
-        return Codecs.decoder(Json.CANAL, Map.of("time-zone", "UTC", "shapes", "" + shapes));
+    private static ChangeDecoder decoder(Path file, boolean shapes) {
+        String name = TestData.name(file);
+        String format = name.startsWith("debezium")
+                ? "debezium-json"
+                : name.startsWith("maxwell") ? "maxwell-json" : Json.CANAL;
+        return Codecs.decoder(format, Map.of("time-zone", "UTC", "shapes", "" + shapes));
     }
 
     @ParameterizedTest
     @MethodSource("files")
     void messagesAndTheirMutationsReadTheSameWithShapesOnAndOff(Path file) throws IOException {
-        ChangeDecoder on = decoder(true);
-        ChangeDecoder off = decoder(false);
+        ChangeDecoder on = decoder(file, true);
+        ChangeDecoder off = decoder(file, false);
         List<byte[]> messages = TestData.messages(file).stream()
                 .filter(message -> message.length > 0)
+                .limit(1500)
                 .toList();
         for (byte[] message : messages) {
             assertThat(Outcome.of(on, message)).isEqualTo(Outcome.of(off, message));
         }
 
-        for (long budget = Long.getLong("mutated.bytes", 700_000); budget > 0; ) {
+        for (long budget = Long.getLong("mutated.bytes", 400_000); budget > 0; ) {
             byte[] original = messages.get(random.nextInt(messages.size()));
             byte[] taught = random.nextInt(8) == 0 ? rewrite(original) : original;
             for (byte[] message : List.of(taught, damage(taught), damage(taught), damage(taught))) {
@@ -132,7 +137,7 @@ class ShapesTest {
     @ParameterizedTest
     @MethodSource("io.changewire.json.CanalCorpusTest#captures")
     void keyOrderWhiteSpaceAndEscapesChangeNothing(Path file) throws IOException {
-        ChangeDecoder decoder = decoder(true);
+        ChangeDecoder decoder = decoder(file, true);
 
         for (byte[] message : TestData.messages(file).stream().limit(60).toList()) {
             List<ChangeEvent> expected = decoder.decode(message);

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.changewire.Column;
+import io.changewire.DecodeException;
+import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.TableId;
@@ -17,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,6 +87,42 @@ public final class Truth {
         return differences;
     }
 
+    /** The rows with each delete and insert at one position made the update of the key that Debezium split. */
+    public static List<RowChange> rejoinKeyChanges(List<RowChange> rows) {
+        List<RowChange> joined = new ArrayList<>();
+        for (RowChange row : rows) {
+            RowChange last = joined.isEmpty() ? null : joined.get(joined.size() - 1);
+            if (last != null
+                    && last.operation() == Operation.DELETE
+                    && row.operation() == Operation.INSERT
+                    && last.source().position().equals(row.source().position())) {
+                joined.set(
+                        joined.size() - 1,
+                        RowChange.update(last.row(), row.row()).build());
+            } else {
+                joined.add(row);
+            }
+        }
+        return joined;
+    }
+
+    /** For each line of the truth, the option {@code column-types} that gives its table's types at that time. */
+    public static List<String> columnTypes(String scenario) {
+        List<String> options = new ArrayList<>();
+        for (byte[] line : TestData.messages(TestData.capture(scenario, "truth.jsonl"))) {
+            JsonNode truth = parse(line);
+            options.add(
+                    !truth.has("types")
+                            ? options.get(options.size() - 1)
+                            : truth.get("types")
+                                    .propertyStream()
+                                    .map(column -> "`" + column.getKey() + "` "
+                                            + column.getValue().asText())
+                                    .collect(Collectors.joining(", ")));
+        }
+        return options;
+    }
+
     private static JsonNode parse(byte[] line) {
         try {
             return JSON.readTree(line);
@@ -119,8 +159,9 @@ public final class Truth {
                 }
                 return;
             }
-            image.toMap().keySet().stream()
-                    .filter(name -> !expected.has(name))
+            image.schema().columns().stream()
+                    .map(Column::name)
+                    .filter(name -> image.isPresent(name) && !expected.has(name))
                     .forEach(name -> report(name, Fault.EXTRA, null, image));
             expected.properties().forEach(cell -> {
                 if (image.isPresent(cell.getKey())) {
@@ -134,7 +175,13 @@ public final class Truth {
         private void checkCell(String name, @Nullable String text, RowImage image) {
             Object expected =
                     text == null ? null : TruthValues.parse(types.path(name).asText(), text);
-            Object actual = image.get(name);
+            Object actual;
+            try {
+                actual = image.get(name);
+            } catch (DecodeException e) {
+                report(name, Fault.VALUE, text, e.reason());
+                return;
+            }
             if (!exact && TruthValues.isSameNumberOfAnotherClass(expected, actual)) {
                 return;
             }

@@ -30,12 +30,12 @@ public record ConnectType(Literal literal, String name, Map<String, String> para
     /** The parameter that holds a column's name in the database, under {@code column.propagate.source.type}. */
     public static final String SOURCE_NAME = "__debezium.source.column.name";
 
-    private static final String SOURCE_TYPE = "__debezium.source.column.type";
-    private static final String SOURCE_LENGTH = "__debezium.source.column.length";
+    static final String SOURCE_TYPE = "__debezium.source.column.type";
+    static final String SOURCE_LENGTH = "__debezium.source.column.length";
     private static final String SOURCE_SCALE = "__debezium.source.column.scale";
-    private static final String CONNECT = "org.apache.kafka.connect.data.";
-    private static final String TIME = "io.debezium.time.";
-    private static final String DATA = "io.debezium.data.";
+    static final String CONNECT = "org.apache.kafka.connect.data.";
+    static final String TIME = "io.debezium.time.";
+    static final String DATA = "io.debezium.data.";
     private static final Pattern UNESCAPED_COMMA = Pattern.compile("(?<!\\\\),");
     private static final Pattern PORTABLE_NAME = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern DECIMAL_NAME = Pattern.compile("(?i)(decimal|numeric|dec|fixed)\\b");
@@ -78,6 +78,14 @@ public record ConnectType(Literal literal, String name, Map<String, String> para
                     case BYTES -> ofBytes();
                     case STRUCT -> ofStruct();
                 });
+    }
+
+    /** For encoders: the reader whose {@link ValueReader#toNumber} gives the literal of this type of date or time. */
+    public ValueReader counts() {
+        ChronoUnit unit = name.contains("Nano")
+                ? NANOS
+                : name.contains("Micro") ? MICROS : literal == Literal.INT32 ? DAYS : MILLIS;
+        return new CountReader(ColumnType.of(Kind.DATETIME), unit, null);
     }
 
     private ValueReader ofInt32(Options options) {

@@ -80,7 +80,7 @@ public abstract class DebeziumMessage {
         Source source = source(extras);
         char letter = op.length() == 1 ? op.charAt(0) : '?';
         if (letter == 't') {
-            return new Truncate(table(), "", source);
+            return new Truncate(table(), source.extras().getOrDefault("query", ""), source);
         }
         if (letter == 'm') {
             // PostgreSQL's logical message changes no table. Its prefix and content are among the extras.
@@ -202,6 +202,11 @@ public abstract class DebeziumMessage {
         /** The member at a path of field names joined by dots, such as {@code source.db}. */
         public static Optional<Member> at(String path) {
             return Optional.ofNullable(BY_PATH.get(path));
+        }
+
+        /** The names of its field and of the object that holds it, if any, joined by a dot. */
+        public String path() {
+            return path;
         }
 
         /** Whether it is an integer rather than text. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.changewire.spi.ByteRun;
 import io.changewire.spi.Cells;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -24,6 +25,20 @@ public final class UnavailableValue {
     private static final String AS_UUID = UUID.nameUUIDFromBytes(BYTES).toString();
 
     private UnavailableValue() {}
+
+    /** The forms of {@link #is} as compact JSON, the shortest first, and a string without its quotes. */
+    public static List<String> inJson() {
+        String base64 = Base64.getEncoder().encodeToString(BYTES);
+        String numbers = Arrays.toString(BYTES).replace(" ", "");
+        return List.of(
+                TEXT,
+                base64,
+                "[\"" + TEXT + "\"]",
+                "[\"" + base64 + "\"]",
+                "[\"" + AS_UUID + "\"]",
+                numbers,
+                "{\"" + TEXT + "\":\"" + TEXT + "\"}");
+    }
 
     /** Whether the cell is a span of {@code bytes} that spells the placeholder. */
     public static boolean isAt(byte[] bytes, long cell) {

@@ -6,6 +6,8 @@ import io.changewire.Options;
 import io.changewire.RowImage;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
+import io.changewire.text.Decimals;
+import java.math.BigDecimal;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,14 @@ public abstract class ValueReader extends CellReader {
     /** The value of bytes, or of a string's UTF-8. */
     public final @Nullable Object fromBytes(byte[] literal) {
         return read(literal, Cells.span(0, literal.length));
+    }
+
+    /** The value of a decimal that was written as a number. */
+    public final Object fromDecimal(BigDecimal literal) {
+        return Decimals.fit(
+                literal,
+                type.precision().orElse(-1),
+                type.kind() == Kind.DECIMAL ? type.scale().orElse(-1) : 0);
     }
 
     /** The value of a struct whose fields were read by their own types. */

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.Temporal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +105,14 @@ public final class CanalWriter {
                         index,
                         (bytes, offset, length) ->
                                 consumer.accept(bytes, offset, decimalLength(bytes, offset, length)));
+            case ANY -> {
+                // Text reads back as it is. What JSON has no literal for would come back as text without its type.
+                Object value = row.get(index);
+                if (value instanceof byte[] || value instanceof Temporal || value instanceof Duration) {
+                    throw refusal("MySQL has no column type for a union");
+                }
+                yield row.readUtf8(index, consumer);
+            }
             case DATE, DATETIME ->
                 row.readUtf8(index, (bytes, offset, length) -> {
                     checkYear(bytes, offset);

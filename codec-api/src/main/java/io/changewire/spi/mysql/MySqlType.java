@@ -133,7 +133,7 @@ public final class MySqlType {
     }
 
     /** The width of an integer, a BIT, or the number behind an ENUM or a SET. */
-    int bits() {
+    public int bits() {
         return switch (family) {
             case TINYINT -> 8;
             case SMALLINT, ENUM, YEAR -> 16;
@@ -145,7 +145,7 @@ public final class MySqlType {
         };
     }
 
-    boolean isUnsigned() {
+    public boolean isUnsigned() {
         return unsigned
                 || family == Family.BIT
                 || family == Family.ENUM

@@ -11,10 +11,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells what a statement is from its first words, where the producer has not said. */
-final class SqlText {
+public final class SqlText {
     private static final Pattern CHANGES_ROWS = words("insert|update|delete|replace|load|with|call|do|select");
     private static final Pattern ON_DATABASE = words("(create|alter|drop)\\s++(or\\s++replace\\s++)?(database|schema)");
     private static final Pattern ON_TABLE = words("(create|alter|drop|rename)\\s++tables?");
+    private static final Pattern RENAMES_TABLE =
+            Pattern.compile("(?i)\\srename\\s++(?!(?:column|index|key|constraint)\\b)");
     private static final Pattern ON_INDEX = words("(create|drop)\\s++((unique|fulltext|spatial)\\s++)?index");
     private static final Pattern ADDS_ROWS = words("insert|replace|load");
     private static final Pattern DELETE = words("delete");
@@ -48,10 +50,21 @@ final class SqlText {
         return new SchemaChange(ddlType(text), table, sql, source);
     }
 
+    /** The event of a statement that its producer calls DDL. The text decides, and where it does not, {@code said}. */
+    public static ChangeEvent ddl(TableId table, String sql, SchemaChange.Type said, Source source) {
+        ChangeEvent byText = classify(true, table, sql, source);
+        boolean undecided = byText instanceof SchemaChange change && change.type() == SchemaChange.Type.OTHER;
+        return undecided ? new SchemaChange(said, table, sql, source) : byText;
+    }
+
     private static SchemaChange.Type ddlType(String text) {
         Matcher onTable = ON_TABLE.matcher(text);
         if (onTable.lookingAt()) {
-            return SchemaChange.Type.valueOf(onTable.group(1).toUpperCase(Locale.ROOT));
+            SchemaChange.Type type = SchemaChange.Type.valueOf(onTable.group(1).toUpperCase(Locale.ROOT));
+            return type == SchemaChange.Type.ALTER
+                            && RENAMES_TABLE.matcher(text).find()
+                    ? SchemaChange.Type.RENAME
+                    : type;
         }
         Matcher onIndex = ON_INDEX.matcher(text);
         return onIndex.lookingAt()

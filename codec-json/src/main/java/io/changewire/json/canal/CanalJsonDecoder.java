@@ -4,53 +4,43 @@ import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.Operation;
 import io.changewire.Options;
-import io.changewire.RowChange;
-import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.Source;
 import io.changewire.WireMessage;
-import io.changewire.json.io.Jackson;
-import io.changewire.json.scan.JsonScanner;
+import io.changewire.json.io.JsonTree;
+import io.changewire.json.scan.Definition;
 import io.changewire.json.scan.Row;
 import io.changewire.json.scan.Rows;
 import io.changewire.json.scan.Scan;
-import io.changewire.spi.CacheBudget;
-import io.changewire.spi.MessageDecoder;
+import io.changewire.json.scan.ScanningDecoder;
 import io.changewire.spi.TableFilter;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** What a FlatMessage means. */
-final class CanalJsonDecoder implements MessageDecoder {
-    private final CacheBudget budget;
+final class CanalJsonDecoder extends ScanningDecoder<CanalTable> {
     private final CanalTypes types;
-    private final JsonScanner<CanalTable> scanner;
+    private final TableFilter filter;
 
     CanalJsonDecoder(Options options) {
-        budget = new CacheBudget(options);
+        super(FlatMessage.GRAMMAR, options);
         types = new CanalTypes(options, budget);
-        TableFilter filter = TableFilter.of(options);
-        scanner = new JsonScanner<>(
-                FlatMessage.GRAMMAR, definition -> new CanalTable(definition, types, filter, budget), budget, options);
+        filter = TableFilter.of(options);
     }
 
     @Override
-    public List<ChangeEvent> decode(WireMessage message) throws IOException {
-        try {
-            return events(scanner.scan(message));
-        } catch (DecodeException e) {
-            throw e.at(0);
-        } finally {
-            if (budget.resetIfSpent()) {
-                scanner.clear();
-                types.clear();
-            }
-        }
+    protected CanalTable table(Definition definition) {
+        return new CanalTable(definition, types, filter, budget);
     }
 
-    private List<ChangeEvent> events(Scan<CanalTable> scan) {
+    @Override
+    protected void clear() {
+        types.clear();
+    }
+
+    @Override
+    protected List<ChangeEvent> events(Scan<CanalTable> scan, WireMessage message) {
         MessageType type = MessageType.of(scan);
         Operation operation = type.event().operation();
         Rows rows = scan.rows(FlatMessage.DATA);
@@ -90,7 +80,7 @@ final class CanalJsonDecoder implements MessageDecoder {
             table.markTextSentAsBytes(row);
             // An empty row in old is what a minimal image leaves: nothing is known of the row as it was.
             if (old == null || old.isEmpty()) {
-                changes.add(change(operation, scan.image(schema, row), source, i, type.isSnapshot()));
+                changes.add(scan.change(schema, operation, row, source, i, type.isSnapshot()));
             } else {
                 table.markTextSentAsBytes(old);
                 changes.add(scan.update(schema, old, row, oldIsSparse, source, i));
@@ -116,16 +106,6 @@ final class CanalJsonDecoder implements MessageDecoder {
         return scan.rows(FlatMessage.BEFORE).size() > 0;
     }
 
-    private static RowChange change(
-            Operation operation, RowImage image, Source source, int rowIndex, boolean isSnapshot) {
-        boolean isDelete = operation == Operation.DELETE;
-        return RowChange.builder(operation, isDelete ? image : null, isDelete ? null : image)
-                .source(source)
-                .rowIndex(rowIndex)
-                .snapshot(isSnapshot)
-                .build();
-    }
-
     private static Source source(Scan<CanalTable> scan, long batch) {
         Source.Builder source = Source.builder().gtid(scan.text(FlatMessage.GTID));
         // Producers that lack a time or a batch write 0.
@@ -139,7 +119,7 @@ final class CanalJsonDecoder implements MessageDecoder {
         }
         if (scan.hasValue(FlatMessage.TIDB)) {
             byte[] json = scan.copyJson(FlatMessage.TIDB);
-            source.lazyExtras(() -> Jackson.scalarsOf(json));
+            source.lazyExtras(() -> JsonTree.scalarsOf(json));
         } else if (batch > 0) {
             source.lazyExtras(() -> Map.of(FlatMessage.BATCH_ID, Long.toString(batch)));
         }

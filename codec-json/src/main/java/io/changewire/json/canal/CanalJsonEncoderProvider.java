@@ -3,6 +3,7 @@ package io.changewire.json.canal;
 import io.changewire.ChangeEncoder;
 import io.changewire.Framing;
 import io.changewire.Options;
+import io.changewire.json.io.JsonFormat;
 import io.changewire.json.io.JsonFraming;
 import io.changewire.spi.EncoderProvider;
 
@@ -10,7 +11,7 @@ import io.changewire.spi.EncoderProvider;
 public final class CanalJsonEncoderProvider implements EncoderProvider {
     @Override
     public String format() {
-        return CanalJsonProvider.FORMAT;
+        return JsonFormat.CANAL.id();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.changewire.json.canal;
 import io.changewire.Column;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import io.changewire.json.io.JsonFormat;
 import io.changewire.json.scan.ByColumn;
 import io.changewire.json.scan.Definition;
 import io.changewire.json.scan.Grammar;
@@ -99,7 +100,7 @@ final class CanalTable implements Table {
     /** Canal numbers its batches from 1. A producer that does not, such as TiCDC, also strips types of their widths. */
     private RowSchema build(TableId id, Scan<?> scan, boolean withoutBatch) {
         Dialect suspected = types.hasDialect() ? Dialect.CANAL : suspectedDialect(scan);
-        RowSchema.Builder schema = RowSchema.builder(id).key(key).format(CanalJsonProvider.FORMAT);
+        RowSchema.Builder schema = RowSchema.builder(id).key(key).format(JsonFormat.CANAL.id());
         for (int i = 0; i < entries.length; i++) {
             CanalTypes.Entry entry = withoutBatch ? entries[i].withUnknownWidth() : entries[i];
             CellReader reader = entry.reader();

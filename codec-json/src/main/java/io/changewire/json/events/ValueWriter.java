@@ -4,8 +4,8 @@ import io.changewire.ColumnType;
 import io.changewire.RowImage;
 import io.changewire.json.io.JsonOutput;
 import io.changewire.spi.SchemaCache;
+import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +61,13 @@ final class ValueWriter {
             // JSON has no number for NaN or the infinities.
             String text = type.print(value);
             out.raw(Double.isFinite(((Number) value).doubleValue()) ? text : '"' + text + '"');
+        } else if (value instanceof BigDecimal number && type.kind() == ColumnType.Kind.ANY) {
+            // No DECIMAL was declared, so it stays the number that it was.
+            out.raw(number.toPlainString());
         } else if (value instanceof Instant instant) {
             out.string(instant.toString());
         } else if (value instanceof byte[] bytes) {
-            out.raw('"').raw(Base64.getEncoder().encode(bytes)).raw('"');
+            out.base64(bytes);
         } else if (value instanceof RowImage nested) {
             writeRow(nested);
         } else if (value instanceof List<?> list) {

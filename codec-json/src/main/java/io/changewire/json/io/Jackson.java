@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
@@ -14,8 +13,6 @@ import io.changewire.Limits;
 import io.changewire.WireMessage;
 import io.changewire.spi.ByteRun;
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 /** Jackson as the JSON formats use it. */
 public final class Jackson {
@@ -35,23 +32,6 @@ public final class Jackson {
     /** A parser of part of a message. */
     public static JsonParser parser(byte[] bytes, int offset, int length) throws IOException {
         return SHARED.createParser(bytes, offset, length);
-    }
-
-    /** The members of an object that Jackson has accepted before, as text, without nulls and containers. */
-    public static Map<String, String> scalarsOf(byte[] json) {
-        Map<String, String> scalars = new LinkedHashMap<>();
-        try (JsonParser parser = parser(json, 0, json.length)) {
-            parser.nextToken();
-            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-                if (parser.nextToken().isScalarValue() && parser.currentToken() != JsonToken.VALUE_NULL) {
-                    scalars.put(name, parser.getText());
-                }
-                parser.skipChildren();
-            }
-        } catch (IOException e) {
-            throw new DecodeException("the JSON is malformed");
-        }
-        return scalars;
     }
 
     /** A factory for files as people save them: in any Unicode encoding, and perhaps with comments. */

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.WireMessage;
 import io.changewire.spi.ByteRun;
 import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +18,22 @@ public enum JsonFormat {
     OGG;
 
     private static final ByteRun CANALS_START = ByteRun.of("{\"data\":[");
+    private static final ByteRun CONNECTS_START = ByteRun.of("{\"schema\":{");
     private static final Pattern MAXWELLS_TYPE =
             Pattern.compile("insert|update|delete|(bootstrap|table|database)-[a-z]+");
     private static final Pattern CANALS_TYPE = Pattern.compile("[A-Z_]+");
+
+    public String id() {
+        return name().toLowerCase(Locale.ROOT) + "-json";
+    }
 
     /** Whether the message is in this format, going by the first member that tells. */
     public boolean recognizes(WireMessage message) throws IOException {
         if (CANALS_START.isAt(message.array(), message.offset(), message.end())) {
             return this == CANAL;
+        }
+        if (CONNECTS_START.isAt(message.array(), message.offset(), message.end())) {
+            return this == DEBEZIUM;
         }
         int start = Jackson.afterByteOrderMark(message);
         if (start == message.end()
@@ -34,15 +44,19 @@ public enum JsonFormat {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 return false;
             }
+            boolean onlyTime = false;
+            int count = 0;
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                onlyTime = count++ == 0 && name.equals("ts_ms");
                 JsonFormat format = toldBy(name, parser.nextToken(), parser);
                 if (format != null) {
                     return format == this;
                 }
                 parser.skipChildren();
             }
+            // That is Debezium's heartbeat.
+            return onlyTime && this == DEBEZIUM;
         }
-        return false;
     }
 
     private static @Nullable JsonFormat toldBy(String name, JsonToken token, JsonParser parser) throws IOException {
@@ -57,7 +71,10 @@ public enum JsonFormat {
             }
             case "op_type", "op_ts" -> OGG;
             case "op", "databaseName", "tableChanges", "event_count", "data_collections" -> DEBEZIUM;
-            case "schema", "payload", "source" -> token == JsonToken.START_OBJECT ? DEBEZIUM : null;
+            case "payload" -> token == JsonToken.START_OBJECT || token == JsonToken.VALUE_NULL ? DEBEZIUM : null;
+            case "schema", "source" -> token == JsonToken.START_OBJECT ? DEBEZIUM : null;
+            case "status" ->
+                token == JsonToken.VALUE_STRING && List.of("BEGIN", "END").contains(parser.getText()) ? DEBEZIUM : null;
             default -> null;
         };
     }

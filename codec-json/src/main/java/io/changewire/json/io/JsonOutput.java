@@ -7,6 +7,7 @@ import io.changewire.RowImage;
 import io.changewire.WireMessage;
 import io.changewire.spi.Bytes;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -76,6 +77,10 @@ public final class JsonOutput {
 
     public JsonOutput nullValue() {
         return raw(NULL);
+    }
+
+    public JsonOutput base64(byte[] bytes) {
+        return raw('"').raw(Base64.getEncoder().encode(bytes)).raw('"');
     }
 
     public JsonOutput number(long value) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.Limits;
 import io.changewire.spi.Cells;
+import io.changewire.spi.Utf8;
 import java.io.IOException;
 import java.util.function.Supplier;
 
@@ -31,7 +32,9 @@ final class Containers {
                 depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
             } while (depth > 0 && depth <= DEEPEST);
             int length = (int) parser.currentLocation().getByteOffset();
-            return depth > 0 || !Utf8.isValid(bytes, at, length) ? Tokens.MISS : Cells.tagged(Cells.span(at, length), Tokens.CONTAINER);
+            return depth > 0 || !Utf8.isValid(bytes, at, length)
+                    ? Tokens.MISS
+                    : Cells.tagged(Cells.span(at, length), Tokens.CONTAINER);
         } catch (IOException e) {
             return Tokens.MISS;
         }

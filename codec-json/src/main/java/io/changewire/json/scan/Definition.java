@@ -13,6 +13,8 @@ public final class Definition {
     final @Nullable Object[] values;
     final List<String> columns = new ArrayList<>(32);
 
+    boolean hasUnknownMembers;
+
     Definition(Grammar grammar) {
         values = new Object[grammar.definitionSlots];
     }
@@ -20,6 +22,11 @@ public final class Definition {
     /** The names in the message's rows, in the order of their first appearance. */
     public List<String> columns() {
         return columns;
+    }
+
+    /** Whether the message, or an object in it that the grammar knows, has a member that the grammar does not. */
+    public boolean hasUnknownMembers() {
+        return hasUnknownMembers;
     }
 
     /** Whether the member is there, even if as null. */

@@ -9,6 +9,7 @@ import io.changewire.Limits;
 import io.changewire.json.io.Jackson;
 import io.changewire.json.scan.Grammar.Member;
 import io.changewire.spi.Cells;
+import io.changewire.spi.Utf8;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +60,8 @@ final class JacksonWalk {
         // Jackson lets some bad sequences pass, and can take the key FF 64 for "d".
         int valid = Utf8.skipValid(bytes, origin, scan.message.end());
         if (valid < scan.message.end()) {
-            throw new DecodeException("the bytes are not JSON in UTF-8, or are truncated").at(valid - scan.message.offset());
+            throw new DecodeException("the bytes are not JSON in UTF-8, or are truncated")
+                    .at(valid - scan.message.offset());
         }
         try {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -91,6 +93,7 @@ final class JacksonWalk {
                         .advise(member == null ? "it is not one of the format's" : "it is '" + name + "'");
             }
             JsonToken token = parser.nextToken();
+            definition.hasUnknownMembers |= member == null;
             if (member != null) {
                 readMember(member, token);
             } else if (token.isStructStart()) {

@@ -3,14 +3,15 @@ package io.changewire.json.scan;
 import io.changewire.spi.ByteRun;
 import io.changewire.spi.Bytes;
 import io.changewire.spi.Cells;
+import io.changewire.spi.Digits;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a table's columns, as the bytes from each opening quote to its value. */
 final class RowShape {
     private static final int MISS = -1;
-    // A key, a string of three words, its quotes and a delimiter.
-    private static final int USUAL_REACH = ByteRun.PREFIX_BYTES + 3 * Long.BYTES + 3;
+    // A key, two words of digits on each side of a point, and a delimiter.
+    private static final int USUAL_REACH = ByteRun.PREFIX_BYTES + 4 * Long.BYTES + 3;
 
     private final ByteRun[] keys;
     private final Containers containers;
@@ -106,7 +107,7 @@ final class RowShape {
     }
 
     /**
-     * Matches nulls and short ASCII strings without white space, which most columns are, and returns the next column.
+     * Matches nulls, plain numbers and short ASCII strings without white space, which most columns are, and returns the next column.
      * The loop calls nothing and holds no other loop: either would halve its speed.
      */
     private int matchUsual(byte[] bytes, Row row, int firstColumn, int messageEnd) {
@@ -151,7 +152,21 @@ final class RowShape {
                 last = value + 3;
                 cell = Cells.NULL;
             } else {
-                break;
+                // Digits, perhaps with a fraction. Only zero itself starts with 0.
+                int digits = Digits.count(bytes, value);
+                if (digits == 0 || (digits > 1 && bytes[value] == '0')) {
+                    break;
+                }
+                last = value + digits - 1;
+                if (bytes[last + 1] == '.') {
+                    int fraction = Digits.count(bytes, last + 2);
+                    if (fraction == 0) {
+                        break;
+                    }
+                    last += 1 + fraction;
+                }
+                cell = Cells.tagged(Cells.span(value - start, last + 1 - value), Tokens.BARE);
+                row.tags |= 1 << Tokens.BARE;
             }
             int delimiter = bytes[last + 1];
             if (last + 2 > messageEnd || (delimiter != ',' && delimiter != '}')) {

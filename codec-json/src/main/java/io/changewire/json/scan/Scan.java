@@ -1,8 +1,10 @@
 package io.changewire.json.scan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.DecodeException;
+import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
@@ -10,8 +12,10 @@ import io.changewire.Source;
 import io.changewire.WireMessage;
 import io.changewire.json.scan.Grammar.Member;
 import io.changewire.spi.ByteRun;
+import io.changewire.spi.Bytes;
 import io.changewire.spi.Cells;
 import io.changewire.spi.Digits;
+import io.changewire.spi.RepeatedText;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +58,15 @@ public final class Scan<T extends Table> {
         return found == null ? Rows.NONE : found;
     }
 
+    /** The one row of a member, or null if it is null or missing. */
+    public @Nullable Row row(Member member) {
+        Rows found = rows(member);
+        if (found.size() > 1) {
+            throw new DecodeException("'" + member + "' must be one row").at(found.offset());
+        }
+        return found.get(0);
+    }
+
     /** Whether any value in a row is a number, true or false, without quotes. */
     public boolean hasBareValues() {
         return hasBareValues;
@@ -89,6 +102,26 @@ public final class Scan<T extends Table> {
         }
     }
 
+    /** As {@link #text(Member)}, for a scalar that is usually what it was in the message before. */
+    public String text(Member member, RepeatedText repeated) {
+        long token = values[member.slot];
+        return Cells.tag(token) == Tokens.ESCAPED ? text(member) : repeated.of(bytes, token);
+    }
+
+    /** Sets the position from a scalar of the form {@code file:offset}. */
+    public void readPosition(Member member, RepeatedText files, Source.Builder source) {
+        long token = values[member.slot];
+        byte[] text = Cells.tag(token) == Tokens.ESCAPED ? text(member).getBytes(UTF_8) : bytes;
+        int start = text == bytes ? Cells.offset(token) : 0;
+        int end = text == bytes ? Cells.end(token) : text.length;
+        int colon = Bytes.indexOf(text, start, end, ':');
+        long offset = Digits.parse(text, colon + 1, end - colon - 1);
+        if (offset < 0 || colon == start) {
+            throw failure(member, "is not of the form file:offset");
+        }
+        source.position(files.of(text, Cells.span(start, colon - start)), offset);
+    }
+
     /** A whole number, with or without quotes, or {@link #NO_INTEGER}. */
     public long integer(Member member) {
         long token = values[member.slot];
@@ -119,8 +152,39 @@ public final class Scan<T extends Table> {
         return RowImage.ofCells(schema, detach(row, 0), row.cells, null);
     }
 
-    /**
-     * An update, whose images share one copy.
+    /** A change with one image, which is the before-image of a delete and the after-image of anything else. */
+    public RowChange change(
+            RowSchema schema, Operation operation, Row row, Source source, int rowIndex, boolean isSnapshot) {
+        RowImage image = image(schema, row);
+        boolean isDelete = operation == Operation.DELETE;
+        return RowChange.builder(operation, isDelete ? image : null, isDelete ? null : image)
+                .source(source)
+                .rowIndex(rowIndex)
+                .snapshot(isSnapshot)
+                .build();
+    }
+
+    /** Makes absent each column of the row whose token is one of these, of which the first is the shortest. */
+    public void makeAbsent(Row row, ByteRun[] tokens) {
+        long[] cells = row.cells;
+        int shortest = tokens[0].length();
+        for (int column = 0; column < cells.length; column++) {
+            if (Cells.length(cells[column]) >= shortest && isAnyOf(tokens, Cells.moved(cells[column], row.start))) {
+                cells[column] = Cells.ABSENT;
+            }
+        }
+    }
+
+    private boolean isAnyOf(ByteRun[] tokens, long span) {
+        for (ByteRun token : tokens) {
+            if (token.fills(bytes, Cells.offset(span), Cells.end(span))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** * An update, whose images share one copy.
      *
      * @param beforeIsSparse whether a column that {@code before} lacks is unchanged, rather than absent
      */

@@ -2,13 +2,14 @@ package io.changewire.json.scan;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.changewire.DecodeException;
 import io.changewire.RowImage;
 import io.changewire.spi.Bytes;
-import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
 import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
 import java.util.Arrays;
+import java.util.Base64;
 
 /**
  * Measures JSON scalars. A <em>token</em> is {@link Cells#NULL} or a span whose tag says what it is; a string's span is
@@ -34,24 +35,7 @@ public final class Tokens {
     static final int ESCAPED = 2;
 
     /** The reader of any token as its text. */
-    public static final CellReader TEXT = new CellReader() {
-        @Override
-        public Object read(byte[] bytes, long cell) {
-            return readText(bytes, cell);
-        }
-
-        @Override
-        public String readText(byte[] bytes, long cell) {
-            return Cells.tag(cell) == ASCII
-                    ? Utf8.ascii(bytes, Cells.offset(cell), Cells.length(cell))
-                    : Utf8.decode(bytes, Cells.offset(cell), Cells.length(cell));
-        }
-
-        @Override
-        public boolean isVerbatim(byte[] bytes, long cell) {
-            return Cells.tag(cell) == ASCII || Utf8.isValid(bytes, Cells.offset(cell), Cells.length(cell));
-        }
-    };
+    public static final TokenText TEXT = new TokenText();
 
     /** No token: the bytes are for Jackson to judge. */
     static final long MISS = Cells.ABSENT;
@@ -64,6 +48,22 @@ public final class Tokens {
 
     private static int word(String text) {
         return (int) Bytes.paddedWord(text.getBytes(US_ASCII), 0);
+    }
+
+    public static boolean isString(long span) {
+        return Cells.tag(span) < BARE;
+    }
+
+    /** The bytes that a string spells in base64. */
+    public static byte[] base64(byte[] bytes, long span) {
+        try {
+            if (isString(span)) {
+                return Base64.getDecoder().decode(Arrays.copyOfRange(bytes, Cells.offset(span), Cells.end(span)));
+            }
+        } catch (IllegalArgumentException e) {
+            // Its message quotes the value.
+        }
+        throw new DecodeException("the value is not base64");
     }
 
     /** The scalar that starts at {@code at} and ends before {@code end}, or a miss. */

@@ -1,0 +1,135 @@
+package io.changewire.benchmarks;
+
+import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONObject;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.changewire.benchmarks.Comparison.Side;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Debezium's and Maxwell's JSON against general JSON libraries, every value read. With a schema, the peer turns the
+ * literals into the same classes as we do, by converters that it picks once for each column.
+ */
+final class OtherJsonSuite {
+    private static final String TITLE = "Every value read";
+    private static final String READ_TREE = "Jackson readTree";
+    private static final ObjectMapper JACKSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+
+    private OtherJsonSuite() {}
+
+    static List<Comparison> headline() {
+        List<String> images = List.of("before", "after");
+        List<String> maxwells = List.of("data", "old");
+        return List.of(
+                compare(
+                        "Debezium with schema",
+                        "debezium-json.jsonl",
+                        ours("debezium-json"),
+                        Side.of(READ_TREE, OtherJsonSuite::typedTree)),
+                compare(
+                        "Debezium without",
+                        "debezium-json-noschema.jsonl",
+                        ours("debezium-json"),
+                        tree(images),
+                        fastjson(images)),
+                compare(
+                        "Maxwell",
+                        "maxwell-json.jsonl",
+                        Side.of(
+                                "Changewire",
+                                () -> new ChangewireContender("maxwell-json", Map.of(), Work.TYPED)
+                                        .withChangedOldValuesOnly()),
+                        tree(maxwells),
+                        fastjson(maxwells)));
+    }
+
+    private static Comparison compare(String workload, String capture, Side... sides) {
+        Supplier<List<byte[]>> withoutTombstones = () -> Suites.messages("perf-orders", capture).stream()
+                .filter(message -> message.length > 0)
+                .toList();
+        return new Comparison(
+                TITLE,
+                Map.of(workload, withoutTombstones),
+                List.of(sides),
+                value -> value instanceof Integer number ? (Object) (long) number : value,
+                true);
+    }
+
+    private static Side ours(String format) {
+        return Side.of("Changewire", () -> new ChangewireContender(format, Map.of(), Work.TYPED));
+    }
+
+    private static Side tree(List<String> rows) {
+        return Side.of(READ_TREE, () -> (json, sink) -> {
+            JsonNode message = JACKSON.readTree(json);
+            sink.accept((message.has("source") ? message.get("source") : message)
+                    .get("table")
+                    .textValue());
+            for (String row : rows) {
+                for (JsonNode value : message.path(row)) {
+                    sink.accept(value.isNumber() ? value.numberValue() : value.textValue());
+                }
+            }
+        });
+    }
+
+    private static Side fastjson(List<String> rows) {
+        return Side.of("fastjson2", () -> (json, sink) -> {
+            JSONObject message = JSON.parseObject(json);
+            sink.accept((message.get("source") instanceof JSONObject source ? source : message).get("table"));
+            for (String row : rows) {
+                if (message.get(row) instanceof JSONObject values) {
+                    values.values().forEach(sink::accept);
+                }
+            }
+        });
+    }
+
+    private static Contender typedTree() {
+        List<Function<JsonNode, Object>> converters = new ArrayList<>();
+        return (json, sink) -> {
+            JsonNode message = JACKSON.readTree(json);
+            if (converters.isEmpty()) {
+                message.at("/schema/fields/0/fields").forEach(field -> converters.add(converter(field)));
+            }
+            JsonNode payload = message.get("payload");
+            sink.accept(payload.get("source").get("table").textValue());
+            for (JsonNode image : List.of(payload.get("before"), payload.get("after"))) {
+                int column = 0;
+                for (JsonNode value : image) {
+                    Function<JsonNode, Object> converter = converters.get(column++);
+                    sink.accept(value.isNull() ? null : converter.apply(value));
+                }
+            }
+        };
+    }
+
+    private static Function<JsonNode, Object> converter(JsonNode field) {
+        int scale = field.at("/parameters/scale").asInt();
+        return switch (field.path("name").asText()) {
+            case "org.apache.kafka.connect.data.Decimal" ->
+                value -> new BigDecimal(new BigInteger(Base64.getDecoder().decode(value.textValue())), scale);
+            case "io.debezium.time.Timestamp" ->
+                value -> LocalDateTime.ofInstant(Instant.ofEpochMilli(value.longValue()), ZoneOffset.UTC);
+            case "io.debezium.time.ZonedTimestamp" -> value -> Instant.parse(value.textValue());
+            default -> value -> value.isNumber() ? value.numberValue() : value.textValue();
+        };
+    }
+}

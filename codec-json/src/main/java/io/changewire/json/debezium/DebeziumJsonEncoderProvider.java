@@ -1,0 +1,47 @@
+package io.changewire.json.debezium;
+
+import io.changewire.ChangeEncoder;
+import io.changewire.Framing;
+import io.changewire.Option;
+import io.changewire.Options;
+import io.changewire.json.io.JsonFormat;
+import io.changewire.json.io.JsonFraming;
+import io.changewire.spi.EncoderProvider;
+import java.util.List;
+
+/** Provides the encoder of format {@code debezium-json}. */
+public final class DebeziumJsonEncoderProvider implements EncoderProvider {
+    static final Option<Boolean> SCHEMA_INCLUDE = Option.flag(
+                    "schema-include",
+                    "Whether each message carries its schema. Without it a reader needs to be told the types.")
+            .withDefault("true");
+
+    static final Option<Boolean> TOMBSTONES = Option.flag(
+                    "tombstones", "Whether an empty message with the same key follows a delete, for a compacted topic.")
+            .withDefault("false");
+
+    @Override
+    public String format() {
+        return JsonFormat.DEBEZIUM.id();
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return List.of(SCHEMA_INCLUDE, TOMBSTONES);
+    }
+
+    @Override
+    public Framing framing() {
+        return JsonFraming.INSTANCE;
+    }
+
+    @Override
+    public ChangeEncoder newEncoder(Options options) {
+        return new DebeziumJsonEncoder(options);
+    }
+
+    @Override
+    public String toString() {
+        return format();
+    }
+}

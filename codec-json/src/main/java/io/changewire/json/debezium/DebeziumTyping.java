@@ -1,0 +1,77 @@
+package io.changewire.json.debezium;
+
+import io.changewire.DecodeException;
+import io.changewire.Options;
+import io.changewire.TableId;
+import io.changewire.json.io.JsonTree;
+import io.changewire.json.table.ColumnTypes;
+import io.changewire.json.table.JsonTable;
+import io.changewire.json.table.TypedReader;
+import io.changewire.spi.CacheBudget;
+import io.changewire.spi.connect.ConnectType;
+import io.changewire.spi.connect.ConnectType.Literal;
+import io.changewire.spi.connect.ConnectTypes;
+import io.changewire.spi.mysql.MySqlType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Types the columns of one shape: by its schema, or else by {@code column-types}, or else not at all. */
+final class DebeziumTyping implements JsonTable.Typing {
+    private final byte @Nullable [] schema;
+    private final Options options;
+    private final CacheBudget budget;
+    private @Nullable Map<String, Field> fields;
+
+    DebeziumTyping(byte @Nullable [] schema, Options options, CacheBudget budget) {
+        this.schema = schema;
+        this.options = options;
+        this.budget = budget;
+    }
+
+    @Override
+    public JsonTable.Typed of(TableId table, String name) {
+        try {
+            Field field = fields().get(name);
+            if (field != null) {
+                return new JsonTable.Typed(field.columnName(), FieldReader.of(field, options));
+            }
+            return new JsonTable.Typed(
+                    name,
+                    ColumnTypes.of(options)
+                            .find(table, name)
+                            .map(type -> given(name, type))
+                            .orElse(TypedReader.UNKNOWN));
+        } catch (DecodeException e) {
+            throw e.in(table, name);
+        }
+    }
+
+    private TypedReader given(String name, MySqlType type) {
+        ConnectType connect = ConnectTypes.byDefault(type);
+        List<Field> parts = connect.literal() == Literal.STRUCT ? Field.partsOf(connect) : List.of();
+        return FieldReader.of(Field.of(name, connect, parts), options);
+    }
+
+    /** The fields of both images. Parsed only when a row needs them, since DDL messages have large schemas. */
+    private Map<String, Field> fields() {
+        Map<String, Field> found = fields;
+        if (found == null) {
+            found = new HashMap<>();
+            if (schema != null) {
+                budget.charge(12L * schema.length);
+                for (Object member : Field.fieldsOf(JsonTree.parse(schema, 0, schema.length))) {
+                    String image = JsonTree.text(JsonTree.members(member).get("field"));
+                    if (image.equals("before") || image.equals("after")) {
+                        for (Field field : Field.parse(member).children()) {
+                            found.put(field.name(), field);
+                        }
+                    }
+                }
+            }
+            fields = found;
+        }
+        return found;
+    }
+}

@@ -1,0 +1,139 @@
+package io.changewire.json.debezium;
+
+import static java.util.Objects.requireNonNull;
+
+import io.changewire.ColumnType.Kind;
+import io.changewire.DecodeException;
+import io.changewire.Options;
+import io.changewire.json.scan.Tokens;
+import io.changewire.json.table.TypedReader;
+import io.changewire.spi.Bytes;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.Utf8;
+import io.changewire.spi.connect.ConnectType;
+import io.changewire.spi.connect.ConnectType.Literal;
+import io.changewire.spi.connect.ValueReader;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType;
+import java.math.BigDecimal;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the token of a scalar field as {@code JsonConverter} spells its literal, and leaves its meaning to Connect's types. */
+final class FieldReader extends CellReader {
+    private static final CellReader LONGS = printed("bigint");
+    private static final CellReader FLOATS = printed("float");
+    private static final CellReader DOUBLES = printed("double");
+    private static final CellReader DECIMALS = printed("decimal");
+    private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
+
+    private final Literal literal;
+    private final ValueReader values;
+    private final Kind kind;
+    private final boolean hidesNulls;
+
+    private FieldReader(Literal literal, ValueReader values, Options options) {
+        this.literal = literal;
+        this.values = values;
+        kind = values.type().kind();
+        hidesNulls = kind.hasDate() && options.get(Options.INVALID_DATES) == Options.InvalidDates.NULL;
+    }
+
+    private static CellReader printed(String mysqlType) {
+        return CanalReaders.of(MySqlType.parse(mysqlType), null, Options.InvalidDates.KEEP);
+    }
+
+    static TypedReader of(Field field, Options options) {
+        ConnectType type = field.type();
+        if (type == null || type.literal() == Literal.STRUCT) {
+            return NestedReader.of(field, options);
+        }
+        ValueReader values = type.reader(options, true).orElseThrow();
+        Kind kind = values.type().kind();
+        return kind == Kind.TEXT || kind == Kind.JSON || kind == Kind.ENUM
+                ? TypedReader.ofText(values.type())
+                : new TypedReader(values.type(), new FieldReader(type.literal(), values, options));
+    }
+
+    @Override
+    public @Nullable Object read(byte[] bytes, long cell) {
+        if (Cells.tag(cell) == Tokens.CONTAINER) {
+            throw new DecodeException("the value is an object or an array, but its type is " + values.type());
+        }
+        return switch (literal) {
+            case INT32, INT64 -> readInteger(bytes, cell);
+            case BOOLEAN -> values.fromNumber(truth(Tokens.TEXT.readText(bytes, cell)));
+            case FLOAT32, FLOAT64 -> readFloat(bytes, cell);
+            case BYTES -> readBytes(bytes, cell);
+            default -> values.read(bytes, cell);
+        };
+    }
+
+    private @Nullable Object readInteger(byte[] bytes, long cell) {
+        long quick = LONGS.readLong(bytes, cell);
+        if (quick != NO_LONG) {
+            return values.fromNumber(quick);
+        }
+        // Under bigint.unsigned.handling.mode=precise, a column that column-types calls BIGINT UNSIGNED is a Decimal.
+        if (kind == Kind.BIG_INTEGER && Tokens.isString(cell)) {
+            return ValueReader.decimal(0, 0).fromBytes(Tokens.base64(bytes, cell));
+        }
+        return values.fromNumber((Long) requireNonNull(LONGS.read(bytes, cell)));
+    }
+
+    private static long truth(String text) {
+        return switch (text) {
+            case "true", "1" -> 1;
+            case "false", "0" -> 0;
+            default -> throw new DecodeException("the value is neither true nor false");
+        };
+    }
+
+    private @Nullable Object readFloat(byte[] bytes, long cell) {
+        if (Tokens.isString(cell) && NOT_FINITE.contains(Tokens.TEXT.readText(bytes, cell))) {
+            Double value = Double.valueOf(Tokens.TEXT.readText(bytes, cell));
+            return literal == Literal.FLOAT32 ? (Object) value.floatValue() : value;
+        }
+        return (literal == Literal.FLOAT32 ? FLOATS : DOUBLES).read(bytes, cell);
+    }
+
+    /** A Decimal is base64, unless the converter has {@code decimal.format=NUMERIC} or the connector sends it as text. */
+    private @Nullable Object readBytes(byte[] bytes, long cell) {
+        boolean isDecimal = kind == Kind.DECIMAL || (kind == Kind.BIG_INTEGER && !Tokens.isString(cell));
+        if (isDecimal
+                && (!Tokens.isString(cell)
+                        || Bytes.indexOf(bytes, Cells.offset(cell), Cells.end(cell), '.') < Cells.end(cell))) {
+            return values.fromDecimal((BigDecimal) requireNonNull(DECIMALS.read(bytes, cell)));
+        }
+        return values.fromBytes(Tokens.base64(bytes, cell));
+    }
+
+    private boolean isPlainInteger() {
+        return (literal == Literal.INT32 && kind == Kind.INT) || (literal == Literal.INT64 && kind == Kind.LONG);
+    }
+
+    @Override
+    public long readLong(byte[] bytes, long cell) {
+        long value = isPlainInteger() ? LONGS.readLong(bytes, cell) : NO_LONG;
+        return kind == Kind.LONG || (int) value == value ? value : NO_LONG;
+    }
+
+    @Override
+    public boolean isVerbatim(byte[] bytes, long cell) {
+        return readLong(bytes, cell) != NO_LONG;
+    }
+
+    @Override
+    public @Nullable String readText(byte[] bytes, long cell) {
+        if (literal == Literal.STRING) {
+            return values.readText(bytes, cell);
+        }
+        return isVerbatim(bytes, cell) ? Utf8.ascii(bytes, Cells.offset(cell), Cells.length(cell)) : null;
+    }
+
+    @Override
+    public boolean hidesNulls() {
+        return hidesNulls;
+    }
+}

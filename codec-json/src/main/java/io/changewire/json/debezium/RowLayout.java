@@ -1,0 +1,180 @@
+package io.changewire.json.debezium;
+
+import static java.util.Objects.requireNonNull;
+
+import io.changewire.ColumnType;
+import io.changewire.ColumnType.Kind;
+import io.changewire.EncodeException;
+import io.changewire.Options;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.json.io.JsonOutput;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schemas of a row change's value and key, and a writer for each column.
+ *
+ * <p>{@code JsonConverter} reads a field that the payload lacks as null. So an absent column is left out of its
+ * image's schema too, and such a change has a layout of its own.
+ */
+final class RowLayout {
+    final byte[] valueSchema;
+    final byte[] keySchema;
+
+    private final RowSchema schema;
+    private final String format;
+    private final List<FieldWriter> writers = new ArrayList<>();
+    private final byte[][] names;
+    private final int[] key;
+
+    private RowLayout(
+            RowSchema schema,
+            IntFunction<ColumnType> types,
+            IntPredicate inBefore,
+            IntPredicate inAfter,
+            Options options) {
+        this.schema = schema;
+        format = options.format();
+        for (int column = 0; column < schema.size(); column++) {
+            writers.add(new FieldWriter(schema.column(column).name(), types.apply(column)));
+        }
+        names = schema.columns().stream()
+                .map(column -> JsonOutput.utf8(JsonOutput.quote(column.name()) + ":"))
+                .toArray(byte[][]::new);
+        // A key with a column missing would put unrelated rows under one key, so it is all or nothing.
+        int[] indexes = schema.keyColumns().stream().mapToInt(schema::indexOf).toArray();
+        key = IntStream.of(indexes)
+                        .allMatch(column -> column >= 0 && inBefore.or(inAfter).test(column))
+                ? indexes
+                : new int[0];
+        String row = schema.table() + ".Value";
+        valueSchema = DebeziumJsonEncoder.envelopeSchema(
+                schema.table(),
+                DebeziumJsonEncoder.struct(
+                        "before", row, fields(IntStream.range(0, names.length).filter(inBefore))),
+                DebeziumJsonEncoder.struct(
+                        "after", row, fields(IntStream.range(0, names.length).filter(inAfter))));
+        keySchema = DebeziumJsonEncoder.schema(schema.table() + ".Key", fields(IntStream.of(key)));
+    }
+
+    /** The layout of all changes with whole images; none if a column's type depends on its value. */
+    static Optional<RowLayout> ofWholeRows(RowSchema schema, Options options) {
+        return schema.columns().stream().anyMatch(column -> column.type().kind() == Kind.ANY)
+                ? Optional.empty()
+                : Optional.of(new RowLayout(
+                        schema, column -> schema.column(column).type(), column -> true, column -> true, options));
+    }
+
+    static RowLayout of(RowChange change, Options options) {
+        RowImage before = Objects.requireNonNullElse(change.before(), change.row());
+        return new RowLayout(
+                change.schema(),
+                column -> typeIn(before, change.row(), column),
+                before::isPresent,
+                change.row()::isPresent,
+                options);
+    }
+
+    static boolean isWhole(RowChange change) {
+        RowImage before = change.before();
+        for (int column = 0; column < change.row().size(); column++) {
+            if (!change.row().isPresent(column) || (before != null && !before.isPresent(column))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A column without a type gets the narrowest one that holds both of its values. */
+    private static ColumnType typeIn(RowImage before, RowImage after, int column) {
+        ColumnType declared = after.schema().column(column).type();
+        if (declared.kind() != Kind.ANY) {
+            return declared;
+        }
+        Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+        for (RowImage image : List.of(before, after)) {
+            Object value = image.isPresent(column) ? image.get(column) : null;
+            if (value != null) {
+                kinds.add(kindOf(value));
+            }
+        }
+        if (kinds.equals(EnumSet.of(Kind.LONG, Kind.DECIMAL))) {
+            return ColumnType.of(Kind.DECIMAL);
+        }
+        return ColumnType.of(kinds.size() == 1 ? kinds.iterator().next() : kinds.isEmpty() ? Kind.TEXT : Kind.ANY);
+    }
+
+    private static Kind kindOf(Object value) {
+        if (value instanceof List || value instanceof Map || value instanceof RowImage) {
+            return Kind.JSON;
+        }
+        return Stream.of(
+                        Kind.TEXT,
+                        Kind.BOOLEAN,
+                        Kind.INT,
+                        Kind.LONG,
+                        Kind.FLOAT,
+                        Kind.DOUBLE,
+                        Kind.DECIMAL,
+                        Kind.BINARY,
+                        Kind.DATE,
+                        Kind.DATETIME,
+                        Kind.TIMESTAMP,
+                        Kind.TIME)
+                .filter(kind -> kind.javaClass().isInstance(value))
+                .findFirst()
+                .orElse(Kind.ANY);
+    }
+
+    private List<Field> fields(IntStream columns) {
+        return columns.mapToObj(column -> writers.get(column).field).toList();
+    }
+
+    boolean hasKey() {
+        return key.length > 0;
+    }
+
+    void writeKey(JsonOutput out, RowChange change) {
+        out.raw('{');
+        for (int column : key) {
+            writeColumn(out, change.row().isPresent(column) ? change.row() : requireNonNull(change.before()), column);
+        }
+        out.close('}');
+    }
+
+    void writeImage(JsonOutput out, @Nullable RowImage image) {
+        if (image == null) {
+            out.nullValue();
+            return;
+        }
+        out.raw('{');
+        for (int column = 0; column < names.length; column++) {
+            if (image.isPresent(column)) {
+                writeColumn(out, image, column);
+            }
+        }
+        out.close('}');
+    }
+
+    private void writeColumn(JsonOutput out, RowImage image, int column) {
+        try {
+            writers.get(column).write(out.raw(names[column]), image, column);
+        } catch (FieldWriter.Refusal e) {
+            throw new EncodeException(
+                    format, schema.table(), schema.column(column).name(), e.reason);
+        }
+        out.raw(',');
+    }
+}

@@ -1,0 +1,131 @@
+package io.changewire.json.ogg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.changewire.ChangeEvent;
+import io.changewire.DecodeException;
+import io.changewire.Operation;
+import io.changewire.Options;
+import io.changewire.RowSchema;
+import io.changewire.Source;
+import io.changewire.TableId;
+import io.changewire.Truncate;
+import io.changewire.WireMessage;
+import io.changewire.json.io.JsonTree;
+import io.changewire.json.scan.Definition;
+import io.changewire.json.scan.Grammar;
+import io.changewire.json.scan.Grammar.Member;
+import io.changewire.json.scan.Row;
+import io.changewire.json.scan.Scan;
+import io.changewire.json.scan.ScanningDecoder;
+import io.changewire.json.table.JsonTable;
+import io.changewire.json.table.PrintedTyping;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What GoldenGate's messages mean. A column that an image leaves out was not in the trail, and is absent. */
+final class OggDecoder extends ScanningDecoder<JsonTable> {
+    private static final Grammar GRAMMAR = new Grammar();
+    private static final Member AFTER = GRAMMAR.rows("after");
+    private static final Member BEFORE = GRAMMAR.rows("before");
+    private static final Member TABLE = GRAMMAR.scalar("table");
+    private static final Member OP_TYPE = GRAMMAR.scalar("op_type");
+    private static final Member OP_TS = GRAMMAR.scalar("op_ts");
+    private static final Member CURRENT_TS = GRAMMAR.scalar("current_ts");
+    private static final Member POS = GRAMMAR.scalar("pos");
+    private static final Member TOKENS = GRAMMAR.object("tokens");
+    private static final Member KEY = GRAMMAR.names("primary_keys");
+
+    private final JsonTable.Context context;
+    private final PrintedTyping typing;
+    private final @Nullable CellReader times;
+
+    OggDecoder(Options options) {
+        super(GRAMMAR, options);
+        context = new JsonTable.Context(options, budget, OggDecoder::id, TABLE);
+        ZoneId zone = options.find(Options.TIME_ZONE).orElse(null);
+        typing = new PrintedTyping(options, zone);
+        times = zone == null ? null : CanalReaders.of(MySqlType.parse("timestamp"), zone, Options.InvalidDates.NULL);
+    }
+
+    /** The name is {@code owner.table}, or {@code container.owner.table}. */
+    private static TableId id(Scan<?> scan) {
+        String[] parts = scan.text(TABLE).split("\\.", 3);
+        return switch (parts.length) {
+            case 1 -> TableId.of("", parts[0]);
+            case 2 -> TableId.of(parts[0], parts[1]);
+            default -> new TableId(parts[0], parts[1], parts[2]);
+        };
+    }
+
+    @Override
+    protected JsonTable table(Definition definition) {
+        return new JsonTable(context, definition, typing);
+    }
+
+    @Override
+    protected List<ChangeEvent> events(Scan<JsonTable> scan, WireMessage message) {
+        return switch (scan.text(OP_TYPE)) {
+            case "I" -> row(scan, Operation.INSERT);
+            case "U" -> row(scan, Operation.UPDATE);
+            case "D" -> row(scan, Operation.DELETE);
+            case "T" -> List.of(new Truncate(id(scan), "", source(scan)));
+            default -> throw scan.failure(OP_TYPE, scan.hasValue(OP_TYPE) ? "is none of I, U, D and T" : "is missing");
+        };
+    }
+
+    private List<ChangeEvent> row(Scan<JsonTable> scan, Operation operation) {
+        Member image = operation == Operation.DELETE ? BEFORE : AFTER;
+        Row row = scan.row(image);
+        if (row == null) {
+            throw new DecodeException("the " + operation + " has no row in '" + image + "'").in(id(scan));
+        }
+        RowSchema schema = scan.table().schema(scan, scan.table().definition().names(KEY));
+        if (schema == null) {
+            return List.of();
+        }
+        Row before = operation == Operation.UPDATE ? scan.row(BEFORE) : null;
+        return List.of(
+                before == null || before.isEmpty()
+                        ? scan.change(schema, operation, row, source(scan), 0, false)
+                        : scan.update(schema, before, row, false, source(scan), 0));
+    }
+
+    /** The times name no zone, so they become instants only under {@code time-zone}. Their text is among the extras. */
+    private Source source(Scan<?> scan) {
+        Map<String, String> extras = new LinkedHashMap<>();
+        for (Member member : List.of(POS, OP_TS, CURRENT_TS)) {
+            if (scan.hasValue(member)) {
+                extras.put(member.toString(), scan.text(member));
+            }
+        }
+        if (scan.hasValue(TOKENS)) {
+            JsonTree.scalarsOf(scan.copyJson(TOKENS)).forEach((name, value) -> extras.put("tokens." + name, value));
+        }
+        Source.Builder source = Source.builder().lazyExtras(() -> extras);
+        instant(scan, OP_TS).ifPresent(time -> source.timeMillis(time.toEpochMilli()));
+        instant(scan, CURRENT_TS).ifPresent(time -> source.captureTimeMillis(time.toEpochMilli()));
+        return source.build();
+    }
+
+    private Optional<Instant> instant(Scan<?> scan, Member member) {
+        byte[] text = scan.text(member).getBytes(UTF_8);
+        if (times == null || text.length == 0) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.ofNullable((Instant) times.read(text, Cells.span(0, text.length)));
+        } catch (DecodeException e) {
+            throw scan.failure(member, "is no time in the zone of the option time-zone");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.changewire.json.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.changewire.Options;
+import io.changewire.json.io.JsonTree;
+import io.changewire.json.scan.Tokens;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A value as the JSON has it: a String, a Boolean, a Long, a BigDecimal, a List or a Map. Its text is kept exactly. */
+final class AnyReader extends CellReader {
+    static final CellReader INSTANCE = new AnyReader();
+
+    // As a DECIMAL without a scale, any number keeps its digits.
+    private static final CellReader NUMBERS =
+            CanalReaders.of(MySqlType.parse("decimal"), null, Options.InvalidDates.KEEP);
+    private static final CellReader INTEGERS =
+            CanalReaders.of(MySqlType.parse("bigint"), null, Options.InvalidDates.KEEP);
+
+    private AnyReader() {}
+
+    @Override
+    public Object read(byte[] bytes, long cell) {
+        int tag = Cells.tag(cell);
+        if (tag == Tokens.BARE) {
+            return bare(bytes, cell);
+        }
+        return tag == Tokens.CONTAINER
+                ? requireNonNull(nested(JsonTree.parse(bytes, Cells.offset(cell), Cells.length(cell))))
+                : Tokens.TEXT.readText(bytes, cell);
+    }
+
+    private static Object bare(byte[] bytes, long cell) {
+        long integer = INTEGERS.readLong(bytes, cell);
+        if (integer != NO_LONG) {
+            return integer;
+        }
+        byte first = bytes[Cells.offset(cell)];
+        return first == 't' || first == 'f' ? first == 't' : requireNonNull(NUMBERS.read(bytes, cell));
+    }
+
+    private static @Nullable Object nested(@Nullable Object node) {
+        if (node instanceof JsonTree.Bare bare) {
+            return bare(bare.text().getBytes(UTF_8), Cells.span(0, bare.text().length()));
+        }
+        if (node instanceof List<?> list) {
+            return list.stream().map(AnyReader::nested).toList();
+        }
+        if (node instanceof Map<?, ?> map) {
+            Map<Object, @Nullable Object> values = new LinkedHashMap<>();
+            map.forEach((name, value) -> values.put(name, nested(value)));
+            return Collections.unmodifiableMap(values);
+        }
+        return node;
+    }
+
+    @Override
+    public String readText(byte[] bytes, long cell) {
+        return Tokens.TEXT.readText(bytes, cell);
+    }
+
+    @Override
+    public boolean isVerbatim(byte[] bytes, long cell) {
+        return Tokens.TEXT.isVerbatim(bytes, cell);
+    }
+
+    @Override
+    public long readLong(byte[] bytes, long cell) {
+        return Cells.tag(cell) == Tokens.BARE ? INTEGERS.readLong(bytes, cell) : NO_LONG;
+    }
+
+    @Override
+    public String advice() {
+        return "the message tells no type, scale or unit for it; supply them with the option "
+                + ColumnTypes.OPTION.key();
+    }
+}

@@ -1,0 +1,101 @@
+package io.changewire.json.table;
+
+import io.changewire.ColumnType;
+import io.changewire.ColumnType.Kind;
+import io.changewire.DecodeException;
+import io.changewire.Options;
+import io.changewire.TableId;
+import io.changewire.json.io.JsonOutput;
+import io.changewire.json.scan.Tokens;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.mysql.MySqlType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Types columns by {@code column-types}, for producers that print values as MySQL does, with labels and base64. */
+public final class PrintedTyping implements JsonTable.Typing {
+    private final Options options;
+    private final @Nullable ZoneId writtenIn;
+
+    /** TIMESTAMP text is in the zone {@code writtenIn}, or in an unknown one if that is null. */
+    public PrintedTyping(Options options, @Nullable ZoneId writtenIn) {
+        this.options = options;
+        this.writtenIn = writtenIn;
+    }
+
+    @Override
+    public JsonTable.Typed of(TableId table, String field) {
+        return new JsonTable.Typed(
+                field,
+                ColumnTypes.of(options).find(table, field).map(this::reader).orElse(TypedReader.UNKNOWN));
+    }
+
+    private TypedReader reader(MySqlType type) {
+        ColumnType column = type.columnType(writtenIn);
+        return switch (type.family()) {
+            case BINARY, BLOB ->
+                new TypedReader(column, reading((bytes, cell) -> type.pad(Tokens.base64(bytes, cell))));
+            case ENUM -> TypedReader.ofText(relabelled(column, Kind.ENUM));
+            case SET -> new TypedReader(relabelled(column, Kind.SET), reading(PrintedTyping::labels));
+            // Maxwell writes a JSON column's value in place, so a string there has lost its quotes.
+            case JSON ->
+                new TypedReader(column, reading((bytes, cell) -> {
+                    String text = Tokens.TEXT.readText(bytes, cell);
+                    return Tokens.isString(cell) ? JsonOutput.quote(text) : text;
+                }));
+            // Geometry comes as WKT, without its SRID.
+            case GEOMETRY, CHAR, VARCHAR, TEXT -> TypedReader.ofText(relabelled(column, Kind.TEXT));
+            case TIMESTAMP ->
+                writtenIn == null
+                        ? TypedReader.ofPrinted(type, null, options)
+                        : new TypedReader(
+                                type.instantType(options.find(Options.TIME_ZONE).orElse(null)), instants(type));
+            default -> TypedReader.ofPrinted(type, null, options);
+        };
+    }
+
+    /** Only the value: its text is for the column's zone to decide, which can be another than the one it was written in. */
+    private CellReader instants(MySqlType type) {
+        CellReader written = TypedReader.ofPrinted(type, writtenIn, options).reader();
+        return new CellReader() {
+            @Override
+            public @Nullable Object read(byte[] bytes, long cell) {
+                return written.read(bytes, cell);
+            }
+
+            @Override
+            public boolean hidesNulls() {
+                return written.hidesNulls();
+            }
+        };
+    }
+
+    private static ColumnType relabelled(ColumnType column, Kind kind) {
+        return ColumnType.builder(kind)
+                .declared(column.declared())
+                .labels(column.labels())
+                .build();
+    }
+
+    private static Object labels(byte[] bytes, long cell) {
+        Object value = AnyReader.INSTANCE.read(bytes, cell);
+        if (value instanceof String text) {
+            return text.isEmpty() ? List.of() : List.of(text.split(",", -1));
+        }
+        if (value instanceof List<?> list && list.stream().allMatch(String.class::isInstance)) {
+            return list;
+        }
+        throw new DecodeException("the value is not a list of labels");
+    }
+
+    private static CellReader reading(BiFunction<byte[], Long, Object> value) {
+        return new CellReader() {
+            @Override
+            public Object read(byte[] bytes, long cell) {
+                return value.apply(bytes, cell);
+            }
+        };
+    }
+}

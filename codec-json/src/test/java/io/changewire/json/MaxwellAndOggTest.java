@@ -1,0 +1,116 @@
+package io.changewire.json;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.DecodeException;
+import io.changewire.Heartbeat;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowKey;
+import io.changewire.TableId;
+import io.changewire.TransactionMark;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the captures lack, written from the producers' documentation. The expected results are model-labelled. */
+class MaxwellAndOggTest {
+    private static List<ChangeEvent> decode(String message, Map<String, String> options) {
+        return Codecs.decoder("auto", options).decode(Json.bytes(message));
+    }
+
+    private static RowChange row(String message) {
+        return (RowChange) decode(message, Map.of()).get(0);
+    }
+
+    @Test
+    void maxwellsBootstrapIsSnapshotRowsBetweenHeartbeats() {
+        String message = "{'database':'shop','table':'orders','type':'bootstrap-%s','ts':1450557744,'data':%s}";
+
+        assertThat(decode(message.formatted("start", "{}"), Map.of()))
+                .singleElement()
+                .satisfies(event ->
+                        assertThat(((Heartbeat) event).source().extras()).containsEntry("type", "bootstrap-start"));
+        assertThat(Json.describe(row(message.formatted("insert", "{'id':1}")))).isEqualTo("SNAPSHOT {id=1}");
+    }
+
+    @Test
+    void maxwellsCommitSurvivesAFilterOnItsRow() {
+        assertThat(decode(
+                        "{'database':'shop','table':'audit','type':'insert','xid':9,'commit':true,'data':{'id':1}}",
+                        Map.of("include-tables", "shop\\.orders")))
+                .map(event -> ((TransactionMark) event).id())
+                .containsExactly("9");
+    }
+
+    @Test
+    void maxwellsTimestampIsInUtcWhateverTheZoneItIsShownIn() {
+        RowImage row = ((RowChange) decode(
+                                "{'type':'insert','data':{'at':'2024-06-01 00:00:00','doc':'a'}}",
+                                Map.of("column-types", "at TIMESTAMP, doc JSON", "time-zone", "Asia/Shanghai"))
+                        .get(0))
+                .row();
+
+        assertThat(row.getInstant("at")).isEqualTo("2024-06-01T00:00:00Z");
+        assertThat(row.getString("at")).isEqualTo("2024-06-01 08:00:00");
+        assertThat(row.get("doc")).isEqualTo("\"a\"");
+    }
+
+    @Test
+    void goldenGatesOperationsBecomeTheirEvents() {
+        String message =
+                "{'table':'PDB.HR.JOBS','op_type':'%s','op_ts':'2015-11-05 18:45:36.000000','pos':'007','primary_keys':['ID'],'tokens':{'R':'x'}%s}";
+        RowChange insert = row(message.formatted("I", ",'after':{'ID':1,'PAY':2.50}"));
+
+        assertThat(insert.table()).isEqualTo(new TableId("PDB", "HR", "JOBS"));
+        assertThat(insert.key()).isEqualTo(RowKey.of(Map.of("ID", 1)));
+        assertThat(insert.row().getDecimal("PAY")).isEqualTo("2.50");
+        assertThat(insert.source().extras()).containsEntry("pos", "007").containsEntry("tokens.R", "x");
+        assertThat(Json.describe(row(message.formatted("U", ",'before':{'ID':1},'after':{'ID':1,'PAY':3}"))))
+                .isEqualTo("UPDATE {ID=1} -> {ID=1, PAY=3}");
+        assertThat(row(message.formatted("U", ",'before':{},'after':{'ID':1}")).before())
+                .isNull();
+        assertThat(Json.describe(row(message.formatted("D", ",'before':{'ID':1}"))))
+                .isEqualTo("DELETE {ID=1}");
+        assertThat(decode(message.formatted("T", ""), Map.of()))
+                .map(ChangeEvent::kind)
+                .containsExactly(ChangeEvent.Kind.TRUNCATE);
+    }
+
+    @Test
+    void goldenGatesTimeIsKnownOnlyUnderAZone() {
+        String message = "{'table':'A.B','op_type':'T','op_ts':'2015-11-05 18:45:36.000000'}";
+
+        assertThat(decode(message, Map.of()).get(0).source().time()).isEmpty();
+        assertThat(decode(message, Map.of("time-zone", "+08:00"))
+                        .get(0)
+                        .source()
+                        .time())
+                .contains(Instant.parse("2015-11-05T10:45:36Z"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            quoteCharacter = '"',
+            value = {
+                "maxwell-json; {'type':'insert'}; no row in 'data'",
+                "maxwell-json; {'type':'insert','data':[{'a':1},{'a':2}]}; must be one row",
+                "maxwell-json; {'type':'insert','position':'nowhere','data':{'a':1}}; file:offset",
+                "maxwell-json; {'type':'INSERT','data':{'a':1}}; look like canal-json",
+                "canal-json; {'type':'insert','data':{'a':1}}; look like maxwell-json",
+                "ogg-json; {'op_type':'D','after':{'a':1}}; no row in 'before'",
+                "ogg-json; {'op':'c','after':{'a':1}}; look like debezium-json"
+            })
+    void aBadMessageIsNamed(String format, String message, String reason) {
+        assertThatThrownBy(() -> Codecs.decoder(format).decode(Json.bytes(message)))
+                .isInstanceOf(DecodeException.class)
+                .hasMessageContaining(reason);
+    }
+}

@@ -72,7 +72,7 @@ final class ScalarWriters {
 
     /** MySQL's BOOLEAN is a number. */
     private static boolean truth(Object value) {
-        return value.equals(0) || value.equals(1) ? value.equals(1) : cast(value, Boolean.class);
+        return (value.equals(0) || value.equals(1)) ? value.equals(1) : cast(value, Boolean.class);
     }
 
     private static long integer(Object value, ValueReader meaning) {
@@ -86,7 +86,7 @@ final class ScalarWriters {
     }
 
     private static double floating(Object value, double nearest) {
-        boolean same = value instanceof Float || value instanceof Double
+        boolean same = (value instanceof Float || value instanceof Double)
                 ? Double.compare(((Number) value).doubleValue(), nearest) == 0
                 : Double.isFinite(nearest) && decimal(value).compareTo(new BigDecimal(nearest)) == 0;
         if (!same) {

@@ -2,8 +2,8 @@ package io.changewire.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.changewire.ColumnType.Kind;
 import io.changewire.Codecs;
+import io.changewire.ColumnType.Kind;
 import io.changewire.EventWriter;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
@@ -24,10 +24,14 @@ class AvroTest {
     @ParameterizedTest
     @ValueSource(strings = {"null", "deflate", "snappy", "zstandard", "bzip2", "xz"})
     void aContainerOfAnyCodecNeedsNoFlags(String codec) throws IOException {
-        RowSchema schema = RowSchema.builder(TableId.of("shop", "users")).column("name", Kind.TEXT).build();
+        RowSchema schema = RowSchema.builder(TableId.of("shop", "users"))
+                .column("name", Kind.TEXT)
+                .build();
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         try (EventWriter writer = Codecs.writer("avro", Map.of("compression", codec), file)) {
-            writer.write(List.of(RowChange.insert(RowImage.builder(schema).set(0, "Ben").build()).build()));
+            writer.write(List.of(
+                    RowChange.insert(RowImage.builder(schema).set(0, "Ben").build())
+                            .build()));
         }
 
         Run run = Run.withInput(file.toByteArray(), "decode", "-");

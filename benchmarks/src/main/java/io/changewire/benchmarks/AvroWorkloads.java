@@ -1,5 +1,6 @@
 package io.changewire.benchmarks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.testing.TestData;
@@ -69,6 +70,16 @@ final class AvroWorkloads {
             throw new UncheckedIOException(e);
         }
         return rows.values().stream().map(table -> container(table, codec)).toList();
+    }
+
+    /** The orders, each from one of a thousand databases, so that no two messages in a row have the same source. */
+    static List<byte[]> shards() {
+        Random random = new Random(1);
+        return Suites.messages("perf-orders", CAPTURE).stream()
+                .map(message -> new String(message, ISO_8859_1)
+                        .replace("perf_orders", "orders_" + (1000 + random.nextInt(1000)))
+                        .getBytes(ISO_8859_1))
+                .toList();
     }
 
     static List<byte[]> users() {

@@ -8,6 +8,7 @@ import io.changewire.spi.Bytes;
 import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -91,6 +92,22 @@ public final class Temporals {
         }
         int nanos = nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH);
         return LocalDateTime.of(date, LocalTime.of(hour, minute, second, nanos));
+    }
+
+    /** The instant of a date and time in UTC; null if the text has another form, or the time does not exist. */
+    public static @Nullable Instant parseUtc(byte[] bytes, int offset, int length) {
+        LocalDate date = isDateTime(bytes, offset, length) ? date(bytes, offset) : null;
+        if (date == null) {
+            return null;
+        }
+        int hour = pair(bytes, offset + 11);
+        int minute = pair(bytes, offset + 14);
+        int second = pair(bytes, offset + 17);
+        return hour > 23 || minute > 59 || second > 59
+                ? null
+                : Instant.ofEpochSecond(
+                        ((date.toEpochDay() * 24 + hour) * 60 + minute) * 60 + second,
+                        nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH));
     }
 
     /** A TIME, such as {@code -838:59:59} or {@code 00:00:00.010}. */

@@ -63,7 +63,7 @@ final class ConfluentDecoder implements MessageDecoder {
         Plan plan = plans.get(name);
         if (plan == null) {
             Schema writer = schemas.find(frame.id());
-            if (writer == null && value.isDebezium()) {
+            if (writer == null && value.hasDebeziumRows()) {
                 throw schemas.unknown(frame.id(), "; it is that of the message's key");
             }
             if (writer == null) {
@@ -80,7 +80,7 @@ final class ConfluentDecoder implements MessageDecoder {
             }
             return names;
         } catch (DecodeException e) {
-            if (value.isDebezium()) {
+            if (value.hasDebeziumRows()) {
                 throw e.advise("this is in the message's key");
             }
             return List.of();

@@ -88,7 +88,8 @@ final class CountReader extends ValueReader {
             }
             return date(count);
         }
-        long seconds = Math.floorDiv(count, unitsPerSecond);
+        // Most counts are of milliseconds, and a division by a constant is a multiplication.
+        long seconds = unitsPerSecond == 1000 ? Math.floorDiv(count, 1000) : Math.floorDiv(count, unitsPerSecond);
         int nanos = (int) ((count - seconds * unitsPerSecond) * nanosPerUnit);
         if (kind == Kind.DATETIME) {
             long days = Math.floorDiv(seconds, SECONDS_PER_DAY);

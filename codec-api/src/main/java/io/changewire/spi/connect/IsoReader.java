@@ -32,6 +32,13 @@ final class IsoReader extends ValueReader {
 
     @Override
     public @Nullable Object read(byte[] bytes, long cell) {
+        int last = Cells.length(cell) - 1;
+        boolean inUtc = kind == Kind.TIMESTAMP && last >= 0 && bytes[Cells.offset(cell) + last] == 'Z';
+        Instant instant = inUtc ? Temporals.parseUtc(bytes, Cells.offset(cell), last) : null;
+        return instant != null ? instant : readAny(bytes, cell);
+    }
+
+    private @Nullable Object readAny(byte[] bytes, long cell) {
         Object value = isUsual(bytes, cell)
                 ? Temporals.parseDateTime(bytes, Cells.offset(cell), Cells.length(cell) - 1)
                 : parse(Utf8.decode(bytes, Cells.offset(cell), Cells.length(cell)));

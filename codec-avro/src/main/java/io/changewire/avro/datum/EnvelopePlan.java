@@ -195,8 +195,8 @@ final class EnvelopePlan implements Plan {
     }
 
     @Override
-    public boolean isDebezium() {
-        return true;
+    public boolean hasDebeziumRows() {
+        return before != null;
     }
 
     /** A stretch of the message, which may be optional: either fields that hold members, or an image. */

@@ -25,8 +25,8 @@ public interface Plan {
         return false;
     }
 
-    /** Whether the data are Debezium's. */
-    default boolean isDebezium() {
+    /** Whether the data are Debezium's envelopes of rows. */
+    default boolean hasDebeziumRows() {
         return false;
     }
 }

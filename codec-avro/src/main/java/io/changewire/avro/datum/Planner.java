@@ -67,8 +67,8 @@ public final class Planner {
         }
 
         @Override
-        public boolean isDebezium() {
-            return branches.stream().anyMatch(Plan::isDebezium);
+        public boolean hasDebeziumRows() {
+            return branches.stream().anyMatch(Plan::hasDebeziumRows);
         }
     }
 }

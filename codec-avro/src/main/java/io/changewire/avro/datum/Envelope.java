@@ -51,6 +51,10 @@ final class Envelope extends DebeziumMessage implements Supplier<Map<String, Str
             return (String) members.objectAt(slot(member));
         }
         int offset = origin + Cells.offset(cell);
+        if (member == Member.GTID) {
+            // The one text that is built for each message. With a call of its own, the JIT inlines only this one.
+            return Utf8.decode(bytes, offset, Cells.length(cell));
+        }
         return Cells.length(cell) == 1 && bytes[offset] >= 0
                 ? LETTERS[bytes[offset]]
                 : Utf8.decode(bytes, offset, Cells.length(cell));

@@ -8,7 +8,9 @@ import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.spi.Cells;
 import io.changewire.spi.connect.UnavailableValue;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** The record of an envelope's {@code before} or {@code after}. */
 final class EnvelopeImage {
@@ -18,14 +20,19 @@ final class EnvelopeImage {
 
     private final RecordNode record;
     private final RowSchemas schemas;
+    private final int[] spans;
     private final int[] collections;
 
     EnvelopeImage(RecordNode record, RowSchemas schemas) {
         this.record = record;
         this.schemas = schemas;
-        collections = record.schema().columns().stream()
-                .filter(column ->
-                        column.type().kind() == Kind.ARRAY || column.type().kind() == Kind.MAP)
+        spans = columnsOf(EnumSet.of(Kind.TEXT, Kind.JSON, Kind.ENUM, Kind.SET, Kind.BINARY, Kind.DECIMAL));
+        collections = columnsOf(EnumSet.of(Kind.ARRAY, Kind.MAP));
+    }
+
+    private int[] columnsOf(Set<Kind> kinds) {
+        return record.schema().columns().stream()
+                .filter(column -> kinds.contains(column.type().kind()))
                 .mapToInt(Column::position)
                 .toArray();
     }
@@ -38,7 +45,7 @@ final class EnvelopeImage {
     RowImage build(RowCells row, byte[] bytes, TableId table, List<String> key) {
         RowSchema schema = schemas.of(table, key);
         long[] cells = row.cells;
-        for (int column = 0; column < cells.length; column++) {
+        for (int column : spans) {
             if (UnavailableValue.isAt(bytes, cells[column])) {
                 cells[column] = Cells.ABSENT;
             }

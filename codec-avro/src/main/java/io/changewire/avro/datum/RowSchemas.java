@@ -24,8 +24,9 @@ final class RowSchemas {
         known.put(new Identity(lastTable, lastKey), last);
     }
 
+    @SuppressWarnings("ReferenceEquality") // A shortcut: the messages of one shape bring the same instance.
     RowSchema of(TableId table, List<String> key) {
-        if (!table.equals(lastTable) || !key.equals(lastKey)) {
+        if (table != lastTable || !key.equals(lastKey)) {
             last = known.computeIfAbsent(new Identity(table, key), this::build);
             lastTable = table;
             lastKey = key;

@@ -36,7 +36,8 @@ final class AvroSuite {
         files.put("three small fields", AvroWorkloads::users);
         files.put("long text and wide ids", AvroWorkloads::longText);
         files.put("arrays, maps and records", AvroWorkloads::nested);
-        return List.of(containers(files), envelopes(Work.TYPED, Map.of("1,000 shards on one topic", AvroWorkloads::shards)));
+        return List.of(
+                containers(files), envelopes(Work.TYPED, Map.of("1,000 shards on one topic", AvroWorkloads::shards)));
     }
 
     private static Comparison envelopes(Work work, Map<String, Supplier<List<byte[]>>> workloads) {

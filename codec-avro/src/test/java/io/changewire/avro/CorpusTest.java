@@ -26,7 +26,6 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -81,9 +80,10 @@ class CorpusTest {
         String scenario = TestData.scenario(capture);
         List<RowChange> rows = TestData.rows(events(scenario, TestData.name(capture)));
 
-        List<Truth.Difference> differences = Truth.compareNumerically(scenario, rejoinKeyChanges(rows)).stream()
-                .filter(difference -> difference.fault() != Truth.Fault.KEY) // The captures hold no keys.
-                .toList();
+        List<Truth.Difference> differences =
+                Truth.compareNumerically(scenario, withTrueNames(Truth.rejoinKeyChanges(rows))).stream()
+                        .filter(difference -> difference.fault() != Truth.Fault.KEY) // The captures hold no keys.
+                        .toList();
 
         Set<String> damaged = DAMAGE.getOrDefault(scenario + "/" + TestData.name(capture), Set.of());
         assertThat(differences).filteredOn(it -> !damaged.contains(it.where())).isEmpty();
@@ -91,26 +91,14 @@ class CorpusTest {
         assertThat(differences.stream().map(Truth.Difference::where)).containsAll(damaged);
     }
 
-    /** Debezium sends an update of the key as a delete and an insert at one position. */
-    private static List<RowChange> rejoinKeyChanges(List<RowChange> rows) {
-        List<RowChange> joined = new ArrayList<>();
-        for (RowChange row : rows) {
-            RowChange last = joined.isEmpty() ? null : joined.get(joined.size() - 1);
-            if (last != null
-                    && last.operation() == Operation.DELETE
-                    && row.operation() == Operation.INSERT
-                    && last.source().position().equals(row.source().position())) {
-                joined.set(
-                        joined.size() - 1,
-                        RowChange.update(last.row(), row.row()).build());
-            } else if (row.table().name().equals("Order Book")) {
-                joined.add(RowChange.builder(row.operation(), renamed(row.before()), renamed(row.after()))
-                        .build());
-            } else {
-                joined.add(row);
-            }
-        }
-        return joined;
+    /** The rows with the names that the connector adjusted put back. */
+    private static List<RowChange> withTrueNames(List<RowChange> rows) {
+        return rows.stream()
+                .map(row -> row.table().name().equals("Order Book")
+                        ? RowChange.builder(row.operation(), renamed(row.before()), renamed(row.after()))
+                                .build()
+                        : row)
+                .toList();
     }
 
     private static RowImage renamed(RowImage image) {

@@ -117,9 +117,12 @@ class DebeziumTest {
     }
 
     @Test
+    void aDeleteWithoutABeforeImageHasEveryColumnAbsent() {
+        assertThat(((RowChange) event(envelope("d", null, null))).row().toMap()).isEmpty();
+    }
+
+    @Test
     void imagesThatContradictTheOpAreRefused() {
-        assertThatThrownBy(() -> event(envelope("d", null, null)))
-                .hasMessageContainingAll("mill.public.stone", "REPLICA IDENTITY");
         assertThatThrownBy(() -> event(envelope("c", STONE, null))).hasMessageContaining("do not suit its op");
         assertThatThrownBy(() -> event(envelope("x", null, STONE))).hasMessageContaining("op is none of");
     }

@@ -61,6 +61,14 @@ class DebeziumJsonTest {
     }
 
     @Test
+    void aDeleteThatPostgresDidNotDescribeHasEveryColumnAbsent() {
+        List<RowChange> rows = TestData.rows(decode("{'op':'d','before':null,'after':null," + SOURCE + "}", Map.of()));
+
+        assertThat(rows).map(Json::describe).containsExactly("DELETE {}");
+        assertThat(rows.get(0).table()).isEqualTo(TableId.of("shop", "orders"));
+    }
+
+    @Test
     void withoutASchemaAValueStaysWhatTheJsonSays() {
         RowImage row = after(
                 "{'n':7,'big':18446744073709551615,'real':1.10,'ok':true,'text':'7','list':[1,null],'map':{'a':'b'}}",

@@ -85,7 +85,7 @@ class MaxwellAndOggTest {
 
     @Test
     void goldenGatesTimeIsKnownOnlyUnderAZone() {
-        String message = "{'table':'A.B','op_type':'T','op_ts':'2015-11-05 18:45:36.000000'}";
+        String message = "{'table':'A.B','source':{'db':'x'},'op_type':'T','op_ts':'2015-11-05 18:45:36.000000'}";
 
         assertThat(decode(message, Map.of()).get(0).source().time()).isEmpty();
         assertThat(decode(message, Map.of("time-zone", "+08:00"))

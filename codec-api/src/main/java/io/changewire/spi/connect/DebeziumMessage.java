@@ -8,6 +8,7 @@ import io.changewire.Heartbeat;
 import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
+import io.changewire.RowSchema;
 import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.TransactionMark;
@@ -94,19 +95,19 @@ public abstract class DebeziumMessage {
         };
         checkImages(operation, before, after);
         long row = number(Member.ROW);
-        return RowChange.builder(operation, before, after)
+        return RowChange.builder(operation, before == null && after == null ? unloggedRow() : before, after)
                 .source(source)
                 .rowIndex(row == NO_NUMBER ? 0 : (int) row)
                 .snapshot(letter == 'r')
                 .build();
     }
 
+    /** What PostgreSQL tells of a row deleted from a table without a key or a replica identity: no column at all. */
+    private RowImage unloggedRow() {
+        return RowImage.builder(RowSchema.builder(table()).build()).build();
+    }
+
     private void checkImages(Operation operation, @Nullable RowImage before, @Nullable RowImage after) {
-        if (operation == Operation.DELETE && before == null) {
-            throw new DecodeException("the DELETE has no before-image")
-                    .advise("in PostgreSQL, give the table a primary key or REPLICA IDENTITY FULL")
-                    .in(table());
-        }
         if ((after == null) != (operation == Operation.DELETE) || (operation == Operation.INSERT && before != null)) {
             throw new DecodeException("the envelope's images do not suit its op, " + operation).in(table());
         }

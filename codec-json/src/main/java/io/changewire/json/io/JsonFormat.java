@@ -19,6 +19,7 @@ public enum JsonFormat {
 
     private static final ByteRun CANALS_START = ByteRun.of("{\"data\":[");
     private static final ByteRun CONNECTS_START = ByteRun.of("{\"schema\":{");
+    private static final ByteRun DEBEZIUMS_START = ByteRun.of("{\"before\":");
     private static final Pattern MAXWELLS_TYPE =
             Pattern.compile("insert|update|delete|(bootstrap|table|database)-[a-z]+");
     private static final Pattern CANALS_TYPE = Pattern.compile("[A-Z_]+");
@@ -29,10 +30,12 @@ public enum JsonFormat {
 
     /** Whether the message is in this format, going by the first member that tells. */
     public boolean recognizes(WireMessage message) throws IOException {
+        // These starts spare the parser. GoldenGate has a before too, but writes its table first.
         if (CANALS_START.isAt(message.array(), message.offset(), message.end())) {
             return this == CANAL;
         }
-        if (CONNECTS_START.isAt(message.array(), message.offset(), message.end())) {
+        if (CONNECTS_START.isAt(message.array(), message.offset(), message.end())
+                || DEBEZIUMS_START.isAt(message.array(), message.offset(), message.end())) {
             return this == DEBEZIUM;
         }
         int start = Jackson.afterByteOrderMark(message);
@@ -69,10 +72,10 @@ public enum JsonFormat {
                         ? CANAL
                         : MAXWELLS_TYPE.matcher(type).matches() ? MAXWELL : null;
             }
-            case "op_type", "op_ts" -> OGG;
+            case "op_type", "op_ts", "primary_keys" -> OGG;
             case "op", "databaseName", "tableChanges", "event_count", "data_collections" -> DEBEZIUM;
             case "payload" -> token == JsonToken.START_OBJECT || token == JsonToken.VALUE_NULL ? DEBEZIUM : null;
-            case "schema", "source" -> token == JsonToken.START_OBJECT ? DEBEZIUM : null;
+            case "schema" -> token == JsonToken.START_OBJECT ? DEBEZIUM : null;
             case "status" ->
                 token == JsonToken.VALUE_STRING && List.of("BEGIN", "END").contains(parser.getText()) ? DEBEZIUM : null;
             default -> null;

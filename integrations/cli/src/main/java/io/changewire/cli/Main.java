@@ -34,6 +34,7 @@ public final class Main {
         Console console = new Console(in, out, writer(err));
         return new CommandLine(new Main())
                 .addSubcommand(new DecodeCommand(console))
+                .addSubcommand(new ConvertCommand(console))
                 .setExpandAtFiles(false)
                 .setOut(writer(out))
                 .setErr(console.err())

@@ -58,7 +58,7 @@ final class GuardedDecoder implements ChangeDecoder {
             return screen(decoder.decode(message.end() > Cells.MAX_BYTES ? message.compacted() : message));
         } catch (DecodeException e) {
             throw explain(e, message);
-        } catch (SchemaUnavailableException e) {
+        } catch (UnavailableException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
             // The decoder did not expect this, so its state may be broken.

@@ -1,5 +1,7 @@
 package io.changewire.spi;
 
+import io.changewire.UnavailableException;
+
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.SchemaUnavailableException;
@@ -13,7 +15,7 @@ public interface MessageDecoder {
     /**
      * The events of a message, which must not refer to its array.
      *
-     * <p>Throw {@link DecodeException} to name a fault. Any other exception but {@link SchemaUnavailableException}
+     * <p>Throw {@link DecodeException} to name a fault. Any other exception but {@link UnavailableException}
      * becomes one too, without its text, which might quote a row value.
      */
     List<ChangeEvent> decode(WireMessage message) throws IOException;

@@ -3,6 +3,7 @@ package io.changewire.avro.container;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.changewire.DecodeException;
 import io.changewire.Option;
+import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import io.changewire.spi.Cells;
 import java.io.ByteArrayInputStream;
@@ -82,7 +83,7 @@ public enum Compression {
             return block;
         }
         missingLibrary().ifPresent(reason -> {
-            throw new DecodeException(reason);
+            throw new UnavailableException("Cannot decode avro: " + reason, null);
         });
         try {
             return this == SNAPPY ? SnappyBlocks.inflate(block, maxBytes) : inflateStream(block, maxBytes);

@@ -36,7 +36,7 @@ final class MaxwellDecoder extends ScanningDecoder<JsonTable> {
     private static final Member OLD = GRAMMAR.rows("old");
     private static final Member DATABASE = GRAMMAR.scalar("database");
     private static final Member TABLE = GRAMMAR.scalar("table");
-    private static final Member TYPE = GRAMMAR.scalar("type");
+    private static final Member TYPE = GRAMMAR.selector("type");
     private static final Member TS = GRAMMAR.scalar("ts");
     private static final Member XID = GRAMMAR.scalar("xid");
     private static final Member XOFFSET = GRAMMAR.scalar("xoffset");

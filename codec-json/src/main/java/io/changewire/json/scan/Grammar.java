@@ -27,6 +27,7 @@ public final class Grammar {
         final Role role;
         final int slot;
         final Map<String, Member> members = new HashMap<>();
+boolean selectsShape;
 
         private Member(String name, Role role, int slot) {
             this.name = name;
@@ -51,6 +52,13 @@ public final class Grammar {
 
     public Member scalar(Member parent, String name) {
         return add(parent, name, Role.SCALAR, valueSlots++);
+    }
+
+    /** Declares a scalar whose value decides which members follow the rows, so that a wrong shape fails before them. */
+    public Member selector(String name) {
+        Member member = scalar(name);
+        member.selectsShape = true;
+        return member;
     }
 
     /** Declares rows. A table's columns come in the order of the first row of the member that was declared first. */

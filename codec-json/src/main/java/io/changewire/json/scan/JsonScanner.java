@@ -25,7 +25,10 @@ public final class JsonScanner<T extends Table> {
     // after this many bytes.
     private static final int BYTES_PER_FACTORY = 1 << 18;
 
-    private final Grammar grammar;
+    private static final int ROOM = 64;
+
+private final byte[] roomy = new byte[2048];
+private final Grammar grammar;
     private final Function<Definition, T> tables;
     private final CacheBudget budget;
     private final boolean usesShapes;
@@ -52,7 +55,9 @@ public final class JsonScanner<T extends Table> {
         maxColumns = options.get(Limits.MAX_COLUMNS);
     }
 
-    public Scan<T> scan(WireMessage message) throws IOException {
+    /** The scan is valid until the next one. */
+    public Scan<T> scan(WireMessage given) throws IOException {
+        WireMessage message = withRoomAfter(given);
         Shape<T> likely = streak ? last : null;
         if (likely != null) {
             Scan<T> scan = new Scan<>(grammar, message);
@@ -75,6 +80,15 @@ public final class JsonScanner<T extends Table> {
             }
         }
         return walk(message);
+    }
+
+    /** The matchers read whole words, and take slower paths near an array's end. In a short message that is much of it. */
+    private WireMessage withRoomAfter(WireMessage message) {
+        if (message.length() > roomy.length - ROOM || message.end() <= message.array().length - ROOM) {
+            return message;
+        }
+        System.arraycopy(message.array(), message.offset(), roomy, 0, message.length());
+        return WireMessage.of(roomy, 0, message.length());
     }
 
     private Scan<T> walk(WireMessage message) throws IOException {

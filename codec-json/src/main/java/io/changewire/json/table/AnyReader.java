@@ -1,5 +1,7 @@
 package io.changewire.json.table;
 
+import io.changewire.spi.Digits;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -40,12 +42,16 @@ final class AnyReader extends CellReader {
     }
 
     private static Object bare(byte[] bytes, long cell) {
-        long integer = INTEGERS.readLong(bytes, cell);
-        if (integer != NO_LONG) {
-            return integer;
+        long digits = Digits.parse(bytes, Cells.offset(cell), Cells.length(cell));
+        if (digits >= 0) {
+            return digits;
         }
         byte first = bytes[Cells.offset(cell)];
-        return first == 't' || first == 'f' ? first == 't' : requireNonNull(NUMBERS.read(bytes, cell));
+        if (first == 't' || first == 'f') {
+            return first == 't';
+        }
+        long integer = first == '-' || Cells.length(cell) > Digits.MAX ? INTEGERS.readLong(bytes, cell) : NO_LONG;
+        return integer != NO_LONG ? integer : requireNonNull(NUMBERS.read(bytes, cell));
     }
 
     private static @Nullable Object nested(@Nullable Object node) {

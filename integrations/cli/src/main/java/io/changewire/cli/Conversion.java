@@ -1,5 +1,7 @@
 package io.changewire.cli;
 
+import io.changewire.UnavailableException;
+
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.ChangeDecoder;
@@ -85,7 +87,7 @@ final class Conversion {
                 for (WireMessage message = messages.next(); message != null; message = messages.next()) {
                     write(decoder.decode(message));
                 }
-            } catch (DecodeException | EncodeException | SchemaUnavailableException e) {
+            } catch (DecodeException | EncodeException | UnavailableException e) {
                 throw Failure.badData(name + ", " + messages.location() + ": " + e.getMessage());
             } catch (IllegalArgumentException e) {
                 // Under auto, a format's options are checked together only when its first message comes.

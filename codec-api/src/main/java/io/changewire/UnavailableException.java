@@ -1,0 +1,18 @@
+package io.changewire;
+
+import org.jspecify.annotations.Nullable;
+import java.io.Serial;
+
+/**
+ * Something that a message needs cannot be had, such as its schema or the library of its compression. The message may
+ * well be good, so this is no {@link DecodeException}, and code that skips bad messages will not skip it.
+ */
+public sealed class UnavailableException extends RuntimeException permits SchemaUnavailableException {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    /** A failure whose text and cause hold no secret. */
+    public UnavailableException(String message, @Nullable Throwable cause) {
+        super(Messages.printable(message), cause);
+    }
+}

@@ -81,7 +81,8 @@ public final class RowSchema {
         return keyColumns;
     }
 
-    String format() {
+    /** The format that errors about these rows' values mention; empty for a schema that no decoder made. */
+    public String format() {
         return format;
     }
 

@@ -11,7 +11,7 @@
 
   <artifactId>test-support</artifactId>
   <name>Changewire test support</name>
-  <description>Captures, the database's truth and mutations, for this project's tests and benchmarks. Not published.</description>
+  <description>Captures and the database's truth, for this project's tests and benchmarks. Not published.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>

@@ -18,7 +18,7 @@ import io.changewire.SchemaUnavailableException;
 import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.Truncate;
-import io.changewire.testing.Mutations;
+import io.changewire.spi.Mutations;
 import io.changewire.testing.Outcome;
 import io.changewire.testing.TestData;
 import io.changewire.testing.Truth;

@@ -14,7 +14,7 @@ import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
 import io.changewire.RowImage;
 import io.changewire.WireMessage;
-import io.changewire.testing.Mutations;
+import io.changewire.spi.Mutations;
 import io.changewire.testing.Outcome;
 import io.changewire.testing.TestData;
 import java.io.ByteArrayOutputStream;

@@ -1,10 +1,10 @@
-package io.changewire.testing;
+package io.changewire.spi;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;
 
-/** Damages messages as disks, networks and careless producers do. */
+/** For the tests of a decoder: damages messages as disks, networks and careless producers do. */
 public final class Mutations {
     private Mutations() {}
 

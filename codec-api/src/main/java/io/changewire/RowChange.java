@@ -46,6 +46,11 @@ public final class RowChange implements ChangeEvent {
         return builder(Operation.DELETE, before, null);
     }
 
+    /** Starts a change from a message that has one image: the old row of a delete, and otherwise the new row. */
+    public static Builder builder(Operation operation, RowImage row) {
+        return operation == Operation.DELETE ? delete(row) : builder(operation, null, row);
+    }
+
     /**
      * Starts a change of any operation.
      *

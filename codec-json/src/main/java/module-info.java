@@ -1,7 +1,11 @@
-/** The JSON formats. They are reached through {@link io.changewire.Codecs}, so nothing is exported. */
+/** The JSON formats. They are reached through {@link io.changewire.Codecs}, so only the binder is exported. */
 module io.changewire.json {
     requires transitive io.changewire;
     requires com.fasterxml.jackson.core;
+    requires transitive com.fasterxml.jackson.databind;
+    requires java.sql;
+
+    exports io.changewire.json.bind;
 
     provides io.changewire.spi.DecoderProvider with
             io.changewire.json.canal.CanalJsonProvider,

@@ -1,0 +1,155 @@
+package io.changewire.json.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import io.changewire.ColumnType;
+import io.changewire.DecodeException;
+import io.changewire.RowImage;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.util.Calendar;
+import java.util.Date;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads cells as dates and times. What is not of the wanted class goes to the row's getter, which converts it or
+ * names the fault.
+ *
+ * @param zone the zone of wall-clock values, if the user gave one
+ * @param pattern the property's own spelling of times in text, if it has one
+ * @param epochMillis whether a number is known to count milliseconds since 1970
+ */
+record Times(@Nullable ZoneId zone, @Nullable DateTimeFormatter pattern, boolean epochMillis) {
+    private static final List<DateTimeFormatter> ISO = List.of(
+            DateTimeFormatter.ISO_DATE_TIME, DateTimeFormatter.ISO_LOCAL_DATE, DateTimeFormatter.ISO_LOCAL_TIME);
+
+    Times with(JsonFormat.Value format, Class<?> type) {
+        return new Times(
+                format.hasTimeZone() ? zoneOf(format) : zone,
+                format.hasPattern()
+                        ? new DateTimeFormatterBuilder()
+                                .appendPattern(format.getPattern())
+                                // Only the strict style refuses 30 February, and in it "yyyy" needs an era.
+                                .parseDefaulting(ChronoField.ERA, 1)
+                                .toFormatter(format.hasLocale() ? format.getLocale() : Locale.ROOT)
+                                .withResolverStyle(ResolverStyle.STRICT)
+                        : pattern,
+                // To Jackson a number is milliseconds for these classes only.
+                format.getShape().isNumeric()
+                        && (Date.class.isAssignableFrom(type) || Calendar.class.isAssignableFrom(type)));
+    }
+
+    // Jackson's own TimeZone takes a misspelled name for GMT.
+    private static ZoneId zoneOf(JsonFormat.Value format) {
+        return ZoneId.of(format.timeZoneAsString(), ZoneId.SHORT_IDS);
+    }
+
+    LocalDate date(RowImage row, int column) {
+        return value(row, column) instanceof LocalDate date ? date : requireNonNull(row.getDate(column));
+    }
+
+    LocalDateTime dateTime(RowImage row, int column) {
+        LocalDateTime time = wallClock(value(row, column));
+        return time != null ? time : requireNonNull(row.getDateTime(column));
+    }
+
+    Duration duration(RowImage row, int column) {
+        if (row.get(column) instanceof String text && text.matches("-?P.*")) {
+            try {
+                return Duration.parse(text);
+            } catch (DateTimeException e) {
+                throw new DecodeException("the text is not a duration");
+            }
+        }
+        return value(row, column) instanceof LocalTime time
+                ? Duration.ofNanos(time.toNanoOfDay())
+                : requireNonNull(row.getDuration(column));
+    }
+
+    LocalTime timeOfDay(RowImage row, int column) {
+        Duration time = duration(row, column);
+        if (time.isNegative() || time.toDays() > 0) {
+            throw new DecodeException("the value is negative or a day or more, so it is no time of day")
+                    .advise("use Duration");
+        }
+        return LocalTime.ofNanoOfDay(time.toNanos());
+    }
+
+    ZonedDateTime zoned(RowImage row, int column) {
+        Object value = value(row, column);
+        if (epochMillis && (value == null || value instanceof Number)) {
+            return Instant.ofEpochMilli(row.getLong(column)).atZone(ZoneOffset.UTC);
+        }
+        if (value instanceof ZonedDateTime time) {
+            return time;
+        }
+        ColumnType type = row.schema().column(column).type();
+        LocalDateTime time = wallClock(value);
+        // A TIMESTAMP is on the producer's clocks, which only the decoder's time-zone tells.
+        if (time == null || type.declared().toLowerCase(Locale.ROOT).startsWith("timestamp")) {
+            return requireNonNull(row.getInstant(column)).atZone(type.zone());
+        }
+        if (zone == null) {
+            throw new DecodeException("the value is a wall-clock time, and the property needs an instant")
+                    .advise("name its zone with RowBinder.withZone or @JsonFormat(timezone), or use LocalDateTime");
+        }
+        if (!(value instanceof LocalDate)
+                && zone.getRules().getValidOffsets(time).isEmpty()) {
+            throw new DecodeException("the clocks of " + zone + " skipped this time, so the zone must be wrong");
+        }
+        return time.atZone(zone);
+    }
+
+    private static @Nullable LocalDateTime wallClock(@Nullable Object value) {
+        return value instanceof LocalDate date
+                ? date.atStartOfDay()
+                : value instanceof LocalDateTime time ? time : null;
+    }
+
+    /** The cell's value, with text parsed if it is a time in the property's pattern, ISO's or MySQL's. */
+    private @Nullable Object value(RowImage row, int column) {
+        Object value = row.get(column);
+        if (!(value instanceof String text)) {
+            return value;
+        }
+        Object time = pattern == null ? null : parse(pattern, text);
+        for (int i = 0; time == null && i < ISO.size(); i++) {
+            time = parse(ISO.get(i), text.replace(' ', 'T'));
+        }
+        return time;
+    }
+
+    private static @Nullable Object parse(DateTimeFormatter format, String text) {
+        try {
+            var parsed = format.parse(text);
+            // A pattern such as "yyyy-MM-dd hh:mm" gives an hour that belongs to no time: the date alone would be
+            // wrong.
+            if (parsed.isSupported(ChronoField.HOUR_OF_AMPM) && !parsed.isSupported(ChronoField.NANO_OF_DAY)) {
+                return null;
+            }
+            if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+                return ZonedDateTime.from(parsed);
+            }
+            if (!parsed.isSupported(ChronoField.EPOCH_DAY)) {
+                return LocalTime.from(parsed);
+            }
+            return parsed.isSupported(ChronoField.NANO_OF_DAY) ? LocalDateTime.from(parsed) : LocalDate.from(parsed);
+        } catch (DateTimeException e) {
+            return null;
+        }
+    }
+}

@@ -25,6 +25,7 @@
     <module>codec-json</module>
     <module>codec-avro</module>
     <module>integrations/cli</module>
+    <module>integrations/testkit</module>
     <module>examples/quickstart</module>
     <module>benchmarks</module>
   </modules>
@@ -40,6 +41,8 @@
     <jackson.version>2.21.2</jackson.version>
     <avro.version>1.12.2</avro.version>
     <jmh.version>1.37</jmh.version>
+    <junit.version>5.14.5</junit.version>
+    <assertj.version>3.27.7</assertj.version>
 
     <!-- Tests tagged "full" are huge inputs and soaks; -Pfull runs them too. -->
     <excludedGroups>full</excludedGroups>
@@ -86,6 +89,11 @@
       </dependency>
       <dependency>
         <groupId>io.changewire</groupId>
+        <artifactId>codec-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
         <artifactId>test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -123,13 +131,13 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <version>${assertj.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -27,6 +27,7 @@
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
     <module>examples/quickstart</module>
+    <module>examples/custom-decoder</module>
     <module>benchmarks</module>
   </modules>
 

@@ -28,6 +28,7 @@
     <module>integrations/testkit</module>
     <module>examples/quickstart</module>
     <module>examples/custom-decoder</module>
+    <module>examples/cache-invalidation</module>
     <module>benchmarks</module>
   </modules>
 

@@ -42,6 +42,11 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-avro</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>test-support</artifactId>
       <scope>test</scope>
     </dependency>

@@ -32,7 +32,7 @@ record Damage(Sample sample, WireMessage message, String how) {
         byte[] whole = sample.message().array();
         Random random = new Random(sample.index());
         return Stream.generate(() -> Mutations.mutate(whole, random))
-                .limit(whole.length == 0 ? 0 : MUTATIONS)
+                .limit(MUTATIONS)
                 .map(bytes -> new Damage(sample, sample.withValue(bytes), difference(whole, bytes)));
     }
 

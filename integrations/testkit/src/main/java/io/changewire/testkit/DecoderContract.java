@@ -65,7 +65,7 @@ public abstract class DecoderContract {
 
     /**
      * Valid messages, each of which decodes without the others. The more they differ in table, operation and columns,
-     * the more the checks can find.
+     * the more the checks can find. Empty messages, the tombstones of a capture, are passed over.
      */
     protected abstract List<WireMessage> samples();
 
@@ -378,9 +378,8 @@ public abstract class DecoderContract {
     }
 
     private List<Sample> decodedSamples() {
-        List<WireMessage> messages = samples();
-        assertThat(messages).as("samples()").isNotEmpty();
-        return IntStream.range(0, messages.size())
+        List<WireMessage> messages = samples(); assertThat(messages).as("samples()").anyMatch(message -> message.length() > 0);
+        return IntStream.range(0, messages.size()).filter(index -> messages.get(index).length() > 0)
                 .mapToObj(index -> new Sample(index, messages.get(index), newDecoder()))
                 .toList();
     }

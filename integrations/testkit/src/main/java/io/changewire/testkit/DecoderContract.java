@@ -378,8 +378,10 @@ public abstract class DecoderContract {
     }
 
     private List<Sample> decodedSamples() {
-        List<WireMessage> messages = samples(); assertThat(messages).as("samples()").anyMatch(message -> message.length() > 0);
-        return IntStream.range(0, messages.size()).filter(index -> messages.get(index).length() > 0)
+        List<WireMessage> messages = samples();
+        assertThat(messages).as("samples()").anyMatch(message -> message.length() > 0);
+        return IntStream.range(0, messages.size())
+                .filter(index -> messages.get(index).length() > 0)
                 .mapToObj(index -> new Sample(index, messages.get(index), newDecoder()))
                 .toList();
     }

@@ -63,15 +63,18 @@ final class ExactDeserializer extends StdScalarDeserializer<Object> implements C
     Object read(RowImage row, int column) {
         ColumnType.Kind kind = row.schema().column(column).type().kind();
         // A row's getters convert only text that has no declared type, but a VARCHAR can hold a number too.
-        if (boxed != String.class && (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.ENUM)) {
-            return convert(requireNonNull(row.get(column)));
+        if (boxed != String.class && (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.ENUM)) { return convertText(requireNonNull(row.getString(column)));
         }
         return LooseValues.isLoose(row.schema())
                 ? convert(requireNonNull(row.get(column)))
                 : requireNonNull(reader.read(row, column, times));
     }
 
-    /** Converts a value from inside a document, an array or a map. */
+    private Object convertText(String text) {
+    return requireNonNull(reader.read(LooseValues.text(text), 0, times));
+}
+
+/** Converts a value from inside a document, an array or a map. */
     Object convert(Object value) {
         return requireNonNull(reader.read(LooseValues.cell(value), 0, times));
     }
@@ -119,6 +122,6 @@ final class ExactDeserializer extends StdScalarDeserializer<Object> implements C
         if (Scalars.isTime(boxed)) {
             return null;
         }
-        return convert(boxed == String.class ? "" : boxed == Character.class ? "\0" : "0");
+        return convertText(boxed == String.class ? "" : boxed == Character.class ? "\0" : "0");
     }
 }

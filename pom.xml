@@ -21,6 +21,7 @@
   <modules>
     <module>codec-api</module>
     <module>test-support</module>
+    <module>test-broker</module>
     <module>codec-canal</module>
     <module>codec-json</module>
     <module>codec-avro</module>
@@ -42,6 +43,8 @@
     <canal.version>1.1.8</canal.version>
     <jackson.version>2.21.2</jackson.version>
     <avro.version>1.12.2</avro.version>
+    <!-- The test broker needs kafka-clients of its own version. -->
+    <kafka.version>4.2.0</kafka.version>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -97,6 +100,11 @@
       <dependency>
         <groupId>io.changewire</groupId>
         <artifactId>test-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>test-broker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

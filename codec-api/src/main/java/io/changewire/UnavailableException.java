@@ -1,7 +1,7 @@
 package io.changewire;
 
-import org.jspecify.annotations.Nullable;
 import java.io.Serial;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that a message needs cannot be had, such as its schema or the library of its compression. The message may

@@ -1,10 +1,8 @@
 package io.changewire.spi;
 
-import io.changewire.UnavailableException;
-
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
-import io.changewire.SchemaUnavailableException;
+import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import java.io.IOException;
 import java.util.List;

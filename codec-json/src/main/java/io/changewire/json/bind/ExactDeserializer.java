@@ -63,7 +63,8 @@ final class ExactDeserializer extends StdScalarDeserializer<Object> implements C
     Object read(RowImage row, int column) {
         ColumnType.Kind kind = row.schema().column(column).type().kind();
         // A row's getters convert only text that has no declared type, but a VARCHAR can hold a number too.
-        if (boxed != String.class && (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.ENUM)) { return convertText(requireNonNull(row.getString(column)));
+        if (boxed != String.class && (kind == ColumnType.Kind.TEXT || kind == ColumnType.Kind.ENUM)) {
+            return convertText(requireNonNull(row.getString(column)));
         }
         return LooseValues.isLoose(row.schema())
                 ? convert(requireNonNull(row.get(column)))
@@ -71,10 +72,10 @@ final class ExactDeserializer extends StdScalarDeserializer<Object> implements C
     }
 
     private Object convertText(String text) {
-    return requireNonNull(reader.read(LooseValues.text(text), 0, times));
-}
+        return requireNonNull(reader.read(LooseValues.text(text), 0, times));
+    }
 
-/** Converts a value from inside a document, an array or a map. */
+    /** Converts a value from inside a document, an array or a map. */
     Object convert(Object value) {
         return requireNonNull(reader.read(LooseValues.cell(value), 0, times));
     }

@@ -18,21 +18,24 @@ final class LooseValues {
     private static final RowSchema ONE_VALUE =
             RowSchema.builder(NO_TABLE).column("", ANY).build();
 
-    private static final RowSchema ONE_TEXT = RowSchema.builder(NO_TABLE).column("", ColumnType.Kind.UNTYPED).build();
+    private static final RowSchema ONE_TEXT =
+            RowSchema.builder(NO_TABLE).column("", ColumnType.Kind.UNTYPED).build();
 
-private LooseValues() {}
+    private LooseValues() {}
 
-/** A row whose column 0 is text that means what it spells. A string in {@link #cell} might be base64. */
-static RowImage text(String text) {
-    return RowImage.builder(ONE_TEXT).set(0, text).build();
-}
+    /** A row whose column 0 is text that means what it spells. A string in {@link #cell} might be base64. */
+    static RowImage text(String text) {
+        return RowImage.builder(ONE_TEXT).set(0, text).build();
+    }
 
     /** A row whose column 0 is the value. */
     static RowImage cell(Object value) {
         // As text, a large number meets the getters' limit of digits before anything expands its exponent.
         boolean large = value instanceof BigInteger
                 || (value instanceof BigDecimal number && Math.abs((long) number.scale()) > Limits.MAX_DIGITS);
-        return large ? text(value.toString()) : RowImage.builder(ONE_VALUE).set(0, value).build();
+        return large
+                ? text(value.toString())
+                : RowImage.builder(ONE_VALUE).set(0, value).build();
     }
 
     static RowImage row(Map<?, ?> members) {

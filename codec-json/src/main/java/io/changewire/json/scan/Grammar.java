@@ -27,7 +27,7 @@ public final class Grammar {
         final Role role;
         final int slot;
         final Map<String, Member> members = new HashMap<>();
-boolean selectsShape;
+        boolean selectsShape;
 
         private Member(String name, Role role, int slot) {
             this.name = name;

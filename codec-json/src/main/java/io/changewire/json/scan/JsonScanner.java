@@ -27,8 +27,8 @@ public final class JsonScanner<T extends Table> {
 
     private static final int ROOM = 64;
 
-private final byte[] roomy = new byte[2048];
-private final Grammar grammar;
+    private final byte[] roomy = new byte[2048];
+    private final Grammar grammar;
     private final Function<Definition, T> tables;
     private final CacheBudget budget;
     private final boolean usesShapes;

@@ -44,10 +44,10 @@ final class Variation {
     }
 
     boolean isHole(Part part) {
-Grammar.Member member = part.member();
-if (member != null && member.selectsShape) {
-return false;
-}
+        Grammar.Member member = part.member();
+        if (member != null && member.selectsShape) {
+            return false;
+        }
         return mayBeConstant(part) ? varying.get(part.name().hashCode() & (BITS - 1)) : part.kind() != Shape.Kind.NULL;
     }
 

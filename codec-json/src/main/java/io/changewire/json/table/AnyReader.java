@@ -1,7 +1,5 @@
 package io.changewire.json.table;
 
-import io.changewire.spi.Digits;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +8,7 @@ import io.changewire.json.io.JsonTree;
 import io.changewire.json.scan.Tokens;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
+import io.changewire.spi.Digits;
 import io.changewire.spi.mysql.CanalReaders;
 import io.changewire.spi.mysql.MySqlType;
 import java.util.Collections;

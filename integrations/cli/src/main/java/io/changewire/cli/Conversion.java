@@ -1,7 +1,5 @@
 package io.changewire.cli;
 
-import io.changewire.UnavailableException;
-
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.ChangeDecoder;
@@ -14,7 +12,7 @@ import io.changewire.Framing;
 import io.changewire.Limits;
 import io.changewire.Option;
 import io.changewire.Providers;
-import io.changewire.SchemaUnavailableException;
+import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -27,10 +27,11 @@ public final class ByteRun {
     private ByteRun(byte[] bytes) {
         this.bytes = bytes;
         length = bytes.length;
-        word0 = Bytes.paddedWord(bytes, 0);
-        word1 = Bytes.paddedWord(bytes, 8);
-        word2 = Bytes.paddedWord(bytes, 16);
-        word3 = Bytes.paddedWord(bytes, 24);
+        byte[] held = Arrays.copyOf(bytes, HELD_BYTES);
+        word0 = Bytes.word(held, 0);
+        word1 = Bytes.word(held, 8);
+        word2 = Bytes.word(held, 16);
+        word3 = Bytes.word(held, 24);
         mask0 = Bytes.firstBytes(length);
         mask1 = Bytes.firstBytes(length - 8);
         mask2 = Bytes.firstBytes(length - 16);

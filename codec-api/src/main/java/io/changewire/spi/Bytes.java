@@ -3,6 +3,7 @@ package io.changewire.spi;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Reads byte arrays eight bytes at a time. A <em>word</em> is a long whose lowest byte comes first in the array. */
 public final class Bytes {
@@ -23,15 +24,16 @@ public final class Bytes {
 
     /** The eight bytes at {@code offset}, with zeros for those past the array's end. */
     public static long paddedWord(byte[] bytes, int offset) {
-        return offset <= bytes.length - Long.BYTES ? word(bytes, offset) : tail(bytes, offset);
-    }
-
-    private static long tail(byte[] bytes, int offset) {
-        long word = 0;
-        for (int at = bytes.length - 1; at >= offset; at--) {
-            word = word << Byte.SIZE | (bytes[at] & 0xFF);
+        int last = bytes.length - Long.BYTES;
+        if (offset <= last) {
+            return word(bytes, offset);
         }
-        return word;
+        // No loop or call for an array of a word or more: the JIT would copy it into every caller's inner loop.
+        return offset >= bytes.length
+                ? 0
+                : last >= 0
+                        ? word(bytes, last) >>> ((offset - last) * Byte.SIZE)
+                        : word(Arrays.copyOf(bytes, 2 * Long.BYTES), offset);
     }
 
     static void copyWord(byte[] source, int from, byte[] target, int to) {

@@ -58,10 +58,9 @@ final class JacksonWalk {
 
     void readMessage(Member root) throws IOException {
         // Jackson lets some bad sequences pass, and can take the key FF 64 for "d".
-        int valid = Utf8.skipValid(bytes, origin, scan.message.end());
-        if (valid < scan.message.end()) {
-            throw new DecodeException("the bytes are not JSON in UTF-8, or are truncated")
-                    .at(valid - scan.message.offset());
+        int valid = Utf8.skipValid(bytes, origin, scan.length);
+        if (valid < scan.length) {
+            throw new DecodeException("the bytes are not JSON in UTF-8, or are truncated").at(valid);
         }
         try {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
@@ -72,10 +71,9 @@ final class JacksonWalk {
                 throw failure("more JSON follows the message");
             }
         } catch (JsonProcessingException e) {
-            throw Jackson.failure(e)
-                    .at(Math.min(offsetOf(parser.currentLocation()), scan.message.end()) - scan.message.offset());
+            throw Jackson.failure(e).at(Math.min(offsetOf(parser.currentLocation()), scan.length));
         }
-        parts.add(new Part("", null, Shape.Kind.END, scan.message.end(), scan.message.end()));
+        parts.add(new Part("", null, Shape.Kind.END, scan.length, scan.length));
         rows.bind(scan, definition.columns);
         for (Object value : definition.values) {
             if (value instanceof ByColumn byColumn) {
@@ -164,13 +162,13 @@ final class JacksonWalk {
     }
 
     private ByColumn readByColumn(Member member, int start) throws IOException {
-        ByColumn byColumn = new ByColumn(member.name, bytes, start - scan.message.offset());
+        ByColumn byColumn = new ByColumn(member.name, bytes, start);
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
             JsonToken token = parser.nextToken();
             expect(token.isScalarValue(), member, "an object of strings or numbers");
             byColumn.add(name, readValue(token));
             if (byColumn.size() > maxColumns) {
-                throw Limits.tooManyColumns(maxColumns).at(tokenStart() - scan.message.offset());
+                throw Limits.tooManyColumns(maxColumns).at(tokenStart());
             }
         }
         return byColumn;
@@ -213,7 +211,7 @@ final class JacksonWalk {
         }
         int start = tokenStart();
         if (token == JsonToken.VALUE_STRING) {
-            return Tokens.stringFoundAt(bytes, start + 1, scan.message.end());
+            return Tokens.stringFoundAt(bytes, start + 1, scan.length);
         }
         if (token.isScalarValue()) {
             return Cells.tagged(Cells.span(start, parser.getTextLength()), Tokens.BARE);
@@ -241,6 +239,6 @@ final class JacksonWalk {
     }
 
     private DecodeException failure(String reason) {
-        return new DecodeException(reason).at(Math.min(tokenStart(), scan.message.end()) - scan.message.offset());
+        return new DecodeException(reason).at(Math.min(tokenStart(), scan.length));
     }
 }

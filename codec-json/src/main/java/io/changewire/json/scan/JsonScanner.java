@@ -25,9 +25,7 @@ public final class JsonScanner<T extends Table> {
     // after this many bytes.
     private static final int BYTES_PER_FACTORY = 1 << 18;
 
-    private static final int ROOM = 64;
-
-    private final byte[] roomy = new byte[2048];
+    private final MessageBuffer buffer = new MessageBuffer();
     private final Grammar grammar;
     private final Function<Definition, T> tables;
     private final CacheBudget budget;
@@ -56,11 +54,11 @@ public final class JsonScanner<T extends Table> {
     }
 
     /** The scan is valid until the next one. */
-    public Scan<T> scan(WireMessage given) throws IOException {
-        WireMessage message = withRoomAfter(given);
+    public Scan<T> scan(WireMessage message) throws IOException {
+        byte[] bytes = buffer.load(message);
         Shape<T> likely = streak ? last : null;
         if (likely != null) {
-            Scan<T> scan = new Scan<>(grammar, message);
+            Scan<T> scan = new Scan<>(grammar, bytes, message.length());
             if (likely.match(scan)) {
                 return scan;
             }
@@ -71,7 +69,7 @@ public final class JsonScanner<T extends Table> {
         int tries = credit > 0 ? candidates.size() : Math.min(candidates.size(), 1);
         for (int i = 0; i < tries; i++) {
             Shape<T> shape = candidates.get(i);
-            Scan<T> scan = new Scan<>(grammar, message);
+            Scan<T> scan = new Scan<>(grammar, bytes, message.length());
             if (shape != likely && shape.match(scan)) {
                 credit = Math.min(credit + 1, MOST_CREDIT);
                 streak = shape == last;
@@ -79,41 +77,32 @@ public final class JsonScanner<T extends Table> {
                 return scan;
             }
         }
-        return walk(message);
+        return walk(message, bytes);
     }
 
-    /** The matchers read whole words, and take slower paths near an array's end. In a short message that is much of it. */
-    private WireMessage withRoomAfter(WireMessage message) {
-        if (message.length() > roomy.length - ROOM || message.end() <= message.array().length - ROOM) {
-            return message;
-        }
-        System.arraycopy(message.array(), message.offset(), roomy, 0, message.length());
-        return WireMessage.of(roomy, 0, message.length());
-    }
-
-    private Scan<T> walk(WireMessage message) throws IOException {
-        Scan<T> scan = new Scan<>(grammar, message);
-        int origin = Jackson.afterByteOrderMark(message);
+    private Scan<T> walk(WireMessage message, byte[] bytes) throws IOException {
+        Scan<T> scan = new Scan<>(grammar, bytes, message.length());
+        int origin = Jackson.afterByteOrderMark(message) - message.offset();
         bytesReadByFactory += message.length();
         JacksonWalk walk;
-        try (JsonParser parser = factory().createParser(message.array(), origin, message.end() - origin)) {
+        try (JsonParser parser = factory().createParser(bytes, origin, scan.length - origin)) {
             walk = new JacksonWalk(grammar, scan, parser, origin, maxColumns);
             walk.readMessage(grammar.root);
         }
         scan.table = tables.apply(walk.definition);
         // A message without rows is DDL or the like: too rare to be worth a place among its table's shapes.
         if (usesShapes && !walk.definition.columns.isEmpty() && mayLearn()) {
-            learn(walk, scan);
+            learn(message, walk, scan);
         }
         return scan;
     }
 
-    private void learn(JacksonWalk walk, Scan<T> scan) {
+    private void learn(WireMessage message, JacksonWalk walk, Scan<T> scan) {
         Variation.Sample sample = new Variation.Sample(walk, scan.bytes);
-        shapes.candidates(scan.message).forEach(earlier -> variation.compare(earlier.sample(), sample));
+        shapes.candidates(message).forEach(earlier -> variation.compare(earlier.sample(), sample));
         Shape<T> shape = new Shape<>(walk, scan, sample, variation, runs, containers);
-        if (shape.match(new Scan<>(grammar, scan.message))) {
-            shapes.add(scan.message, shape);
+        if (shape.match(new Scan<>(grammar, scan.bytes, scan.length))) {
+            shapes.add(message, shape);
         }
         // Its runs are kept either way.
         budget.charge(shape.weight());

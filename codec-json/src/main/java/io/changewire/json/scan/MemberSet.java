@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * shuffles the members, and Canal changes an unsigned column's {@code sqlType} with its value.
  */
 final class MemberSet {
-    private static final int MISS = -1;
+    private static final int MISS = Step.MISS;
 
     private final ByteRun whole;
     // Made when first needed, which for most tables is never.
@@ -38,13 +38,13 @@ final class MemberSet {
         this.looseValues = looseValues;
     }
 
-    /** Where the object ends, or a negative number. */
+    /** Where the object ends, or {@link Step#MISS}. */
     int match(byte[] bytes, int at, int end) {
         return whole.isAt(bytes, at, end) ? at + whole.length() : matchInAnyOrder(bytes, at, end);
     }
 
     private int matchInAnyOrder(byte[] bytes, int start, int end) {
-        if (start >= end || bytes[start] != '{' || looseValues.isEmpty()) {
+        if (bytes[start] != '{' || looseValues.isEmpty()) {
             return MISS;
         }
         HashIndex<Entry> entries = byKey == null ? index() : byKey;
@@ -52,7 +52,7 @@ final class MemberSet {
         int at = start;
         // As many members as were learned, each known and none twice, are all of them.
         for (int left = looseValues.size(); left > 0; left--) {
-            at = at + 1 < end && bytes[at + 1] == '"' ? at + 1 : Tokens.skipSpace(bytes, at + 1, end);
+            at = Scalars.skipSpace(bytes, at + 1);
             Entry entry = entries.get(hashOfKey(bytes, at, end));
             if (entry == null || entry.lastRound == thisRound || !entry.run.isAt(bytes, at, end)) {
                 return MISS;
@@ -60,11 +60,11 @@ final class MemberSet {
             entry.lastRound = thisRound;
             at += entry.run.length();
             if (entry.takesAnyInteger) {
-                long token = Tokens.measure(bytes, at, end);
+                long token = Scalars.measure(bytes, at);
                 at = Cells.isSpan(token) && Cells.tag(token) == Tokens.BARE ? Cells.end(token) : end;
             }
-            at = Tokens.skipSpace(bytes, at, end);
-            if (at == end || bytes[at] != (left > 1 ? ',' : '}')) {
+            at = Scalars.skipSpace(bytes, at);
+            if (bytes[at] != (left > 1 ? ',' : '}')) {
                 return MISS;
             }
         }
@@ -73,8 +73,8 @@ final class MemberSet {
 
     /** A hint: the run holds the key too. */
     private static long hashOfKey(byte[] bytes, int quote, int end) {
-        long first = Bytes.paddedWord(bytes, quote + 1);
-        long second = Bytes.paddedWord(bytes, quote + 9);
+        long first = Bytes.word(bytes, quote + 1);
+        long second = Bytes.word(bytes, quote + 9);
         long inFirst = Bytes.find(first, '"');
         long inSecond = Bytes.find(second, '"');
         if ((inFirst | inSecond) == 0) {
@@ -88,15 +88,13 @@ final class MemberSet {
 
     private HashIndex<Entry> index() {
         HashIndex<Entry> entries = new HashIndex<>();
-        byte[] bytes = whole.toByteArray();
-        int end = bytes.length;
+        byte[] bytes = MessageBuffer.copyOf(whole.toByteArray());
+        int end = whole.length();
         int at = 0;
         for (boolean loose : looseValues) {
             int key = Bytes.indexOf(bytes, at, end, '"');
             int value = Tokens.valueAfterKey(bytes, key, end);
-            long token = bytes[value] == '"'
-                    ? Tokens.stringFoundAt(bytes, value + 1, end)
-                    : Tokens.measure(bytes, value, end);
+            long token = Scalars.measure(bytes, value);
             at = Tokens.endOf(token, value);
             entries.put(hashOfKey(bytes, key, end), new Entry(ByteRun.of(bytes, key, loose ? value : at), loose));
         }

@@ -70,13 +70,13 @@ final class RowCollector {
     /** Fills in the scan's rows, and the list of their columns. */
     void bind(Scan<?> scan, List<String> columns) {
         int[] columnOfCell = findColumns(columns);
-        if (Rows.areTooSparse(rowCount, columns.size(), scan.message.length())) {
+        if (Rows.areTooSparse(rowCount, columns.size(), scan.length)) {
             throw new DecodeException(
                     "the rows leave out so many of each other's columns that they cannot be of one table");
         }
         for (int slot = 0; slot < memberStarts.length; slot++) {
             if (has(slot)) {
-                Rows rows = new Rows(memberStarts[slot] - scan.message.offset());
+                Rows rows = new Rows(memberStarts[slot]);
                 byMember.get(slot)
                         .forEach(row -> rows.add(row == null ? null : bind(scan, row, columnOfCell, columns.size())));
                 scan.rows[slot] = rows;
@@ -108,7 +108,7 @@ final class RowCollector {
             if (row.cells[columnOfCell[cell]] != Cells.ABSENT) {
                 throw new DecodeException("a row has a duplicate key")
                         .in(TableId.UNKNOWN, names.get(cell))
-                        .at(pending.start - scan.message.offset());
+                        .at(pending.start);
             }
             row.set(columnOfCell[cell], tokens[cell]);
         }

@@ -9,9 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of a table's columns, as the bytes from each opening quote to its value. */
 final class RowShape {
-    private static final int MISS = -1;
-    // A key, two words of digits on each side of a point, and a delimiter.
-    private static final int USUAL_REACH = ByteRun.PREFIX_BYTES + 4 * Long.BYTES + 3;
+    private static final int MISS = Step.MISS;
 
     private final ByteRun[] keys;
     private final Containers containers;
@@ -50,33 +48,35 @@ final class RowShape {
     }
 
     /** Matches null, a row, or an array of rows and nulls, and returns where it ends. */
-    int matchRows(Scan<?> scan, int slot, int from, int end) {
+    int matchRows(Scan<?> scan, int slot, int from) {
         byte[] bytes = scan.bytes;
-        Rows rows = new Rows(from - scan.message.offset());
-        scan.rows[slot] = rows;
-        if (from >= end || bytes[from] != '[') {
-            return Tokens.measure(bytes, from, end) == Cells.NULL ? from + 4 : matchRow(scan, rows, from, end);
+        if (Scalars.isNull(bytes, from)) {
+            return from + 4;
         }
-        int at = Tokens.skipSpace(bytes, from + 1, end);
-        if (at < end && bytes[at] == ']') {
+        Rows rows = new Rows(from);
+        scan.rows[slot] = rows;
+        if (bytes[from] != '[') {
+            return matchRow(scan, rows, from);
+        }
+        int at = Scalars.skipSpace(bytes, from + 1);
+        if (bytes[at] == ']') {
             return at + 1;
         }
-        while (!Rows.areTooSparse((long) scan.rows.length * (rows.size() + 1), keys.length, scan.message.length())) {
-            if (at < end && bytes[at] == 'n' && Tokens.measure(bytes, at, end) == Cells.NULL) {
+        while (!Rows.areTooSparse((long) scan.rows.length * (rows.size() + 1), keys.length, scan.length)) {
+            if (Scalars.isNull(bytes, at)) {
                 rows.add(null);
                 at += 4;
             } else {
-                at = matchRow(scan, rows, at, end);
+                at = matchRow(scan, rows, at);
             }
-            if (at > 0 && at + 1 < end && bytes[at] == ',' && bytes[at + 1] == '{') {
-                at++;
-                continue;
+            if (at == MISS) {
+                break;
             }
-            at = at < 0 ? end : Tokens.skipSpace(bytes, at, end);
-            if (at == end || bytes[at] != ',') {
-                return at < end && bytes[at] == ']' ? at + 1 : MISS;
+            at = Scalars.skipSpace(bytes, at);
+            if (bytes[at] != ',') {
+                return bytes[at] == ']' ? at + 1 : MISS;
             }
-            at = Tokens.skipSpace(bytes, at + 1, end);
+            at = Scalars.skipSpace(bytes, at + 1);
         }
         return MISS;
     }
@@ -85,22 +85,22 @@ final class RowShape {
      * Producers write columns in the table's order, so a byte comparison replaces a string and a look-up. Only moving
      * forwards reads a row with columns left out, and means that no key can repeat. Any other order misses.
      */
-    private int matchRow(Scan<?> scan, Rows rows, int start, int end) {
+    private int matchRow(Scan<?> scan, Rows rows, int start) {
         byte[] bytes = scan.bytes;
-        if (start >= end || bytes[start] != '{') {
+        if (bytes[start] != '{') {
             return MISS;
         }
         Row row = new Row(start, keys.length);
         rows.add(row);
         row.end = start + 1;
-        int column = matchUsual(bytes, row, 0, end);
+        int column = matchUsual(bytes, row, 0);
         // The row's end is after its brace or a comma, where a column must come, or else after its closing brace.
         while (bytes[row.end - 1] != '}') {
-            column = matchOne(bytes, row, column, end);
+            column = matchOne(bytes, row, column, scan.length);
             if (column == MISS) {
                 return MISS;
             }
-            column = bytes[row.end - 1] == '}' ? column : matchUsual(bytes, row, column, end);
+            column = bytes[row.end - 1] == '}' ? column : matchUsual(bytes, row, column);
         }
         scan.hasBareValues |= row.hasTag(Tokens.BARE);
         return row.end;
@@ -110,14 +110,14 @@ final class RowShape {
      * Matches nulls, plain numbers and short ASCII strings without white space, which most columns are, and returns the next column.
      * The loop calls nothing and holds no other loop: either would halve its speed.
      */
-    private int matchUsual(byte[] bytes, Row row, int firstColumn, int messageEnd) {
+    private int matchUsual(byte[] bytes, Row row, int firstColumn) {
         long[] cells = row.cells;
         int start = row.start;
-        int end = Math.min(messageEnd, bytes.length - USUAL_REACH);
+
         int at = row.end;
         int present = row.presentCount;
         int column = firstColumn;
-        for (; column < keys.length && at < end; column++) {
+        for (; column < keys.length; column++) {
             ByteRun key = keys[column];
             if (!key.hasPrefixAt(bytes, at)) {
                 if (bytes[at] == '"') {
@@ -134,13 +134,13 @@ final class RowShape {
             if (bytes[value] == '"') {
                 // Each column waits for the end of the one before, and branches here shorten that wait.
                 last = value + 1;
-                long stops = Tokens.stops(Bytes.word(bytes, value + 1));
+                long stops = Scalars.stops(Bytes.word(bytes, value + 1));
                 if (stops == 0) {
                     last = value + 9;
-                    stops = Tokens.stops(Bytes.word(bytes, value + 9));
+                    stops = Scalars.stops(Bytes.word(bytes, value + 9));
                     if (stops == 0) {
                         last = value + 17;
-                        stops = Tokens.stops(Bytes.word(bytes, value + 17));
+                        stops = Scalars.stops(Bytes.word(bytes, value + 17));
                     }
                 }
                 last += Bytes.firstSetByte(stops);
@@ -148,7 +148,7 @@ final class RowShape {
                     break;
                 }
                 cell = Cells.tagged(Cells.span(value + 1 - start, last - value - 1), Tokens.ASCII);
-            } else if ((int) Bytes.word(bytes, value) == Tokens.NULL_WORD) {
+            } else if (Scalars.isNull(bytes, value)) {
                 last = value + 3;
                 cell = Cells.NULL;
             } else {
@@ -169,7 +169,7 @@ final class RowShape {
                 row.tags |= 1 << Tokens.BARE;
             }
             int delimiter = bytes[last + 1];
-            if (last + 2 > messageEnd || (delimiter != ',' && delimiter != '}')) {
+            if (delimiter != ',' && delimiter != '}') {
                 break;
             }
             cells[column] = cell;
@@ -186,8 +186,8 @@ final class RowShape {
 
     /** Matches the next column whatever it holds, or the end of an empty row, and returns the column after it. */
     private int matchOne(byte[] bytes, Row row, int firstColumn, int end) {
-        int at = Tokens.skipSpace(bytes, row.end, end);
-        if (row.isEmpty() && at < end && bytes[at] == '}') {
+        int at = Scalars.skipSpace(bytes, row.end);
+        if (row.isEmpty() && bytes[at] == '}') {
             row.end = at + 1;
             return firstColumn;
         }
@@ -199,12 +199,12 @@ final class RowShape {
             return MISS;
         }
         at += keys[column].length();
-        long token = Tokens.measure(bytes, at, end);
+        long token = Scalars.measure(bytes, at);
         if (token == Tokens.MISS) {
             token = containers.measure(bytes, at, end);
         }
-        at = token == Tokens.MISS ? end : Tokens.skipSpace(bytes, Tokens.endOf(token, at), end);
-        if (at == end || (bytes[at] != ',' && bytes[at] != '}')) {
+        at = token == Tokens.MISS ? end : Scalars.skipSpace(bytes, Tokens.endOf(token, at));
+        if (bytes[at] != ',' && bytes[at] != '}') {
             return MISS;
         }
         row.set(column, token);

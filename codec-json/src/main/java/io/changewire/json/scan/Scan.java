@@ -9,7 +9,6 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.Source;
-import io.changewire.WireMessage;
 import io.changewire.json.scan.Grammar.Member;
 import io.changewire.spi.ByteRun;
 import io.changewire.spi.Bytes;
@@ -30,8 +29,10 @@ public final class Scan<T extends Table> {
 
     private static final ByteRun TRUE = ByteRun.of("true");
 
-    final WireMessage message;
+    /** The message, as a {@link MessageBuffer} lays it out. */
     final byte[] bytes;
+
+    final int length;
     /** A token (see {@link Tokens}) for each scalar and object member. */
     final long[] values;
 
@@ -41,9 +42,9 @@ public final class Scan<T extends Table> {
     @Nullable
     T table;
 
-    Scan(Grammar grammar, WireMessage message) {
-        this.message = message;
-        bytes = message.array();
+    Scan(Grammar grammar, byte[] bytes, int length) {
+        this.bytes = bytes;
+        this.length = length;
         values = new long[grammar.valueSlots];
         rows = new Rows[grammar.rowSlots];
     }
@@ -143,7 +144,7 @@ public final class Scan<T extends Table> {
 
     /** A failure at a scalar or an object member, or at the start of the message if that has no value. */
     public DecodeException failure(Member member, String predicate) {
-        int at = hasValue(member) ? Cells.offset(values[member.slot]) - message.offset() : 0;
+        int at = hasValue(member) ? Cells.offset(values[member.slot]) : 0;
         return new DecodeException("'" + member + "' " + predicate).at(at);
     }
 

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.changewire.json.scan.JacksonWalk.Part;
 import io.changewire.spi.ByteRun;
-import io.changewire.spi.Cells;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The constant bytes of a table's messages, with holes for what varies. Jackson has accepted the constant bytes, and
@@ -32,34 +30,7 @@ final class Shape<T extends Table> {
         END
     }
 
-    /**
-     * Constant bytes, and the hole after them. The run can hold scalars that the format reads: their slots, and their
-     * tokens with offsets from the start of the run.
-     */
-    private static final class Step {
-        private static final int[] NO_SLOTS = {};
-
-        final ByteRun run;
-        final int[] constantSlots;
-        final long[] constantTokens;
-        final Kind kind;
-        final int slot;
-        final @Nullable MemberSet members;
-
-        Step(Scan<?> scan, int start, List<Part> constants, Part hole, @Nullable MemberSet members, Runs runs) {
-            run = runs.of(scan.bytes, start, hole.start());
-            constantSlots = constants.isEmpty() ? NO_SLOTS : new int[constants.size()];
-            constantTokens = new long[constants.size()];
-            for (int i = 0; i < constantSlots.length; i++) {
-                constantSlots[i] = constants.get(i).slot();
-                long token = scan.values[constantSlots[i]];
-                constantTokens[i] = token == Cells.NULL ? token : Cells.moved(token, -start);
-            }
-            kind = hole.kind();
-            slot = hole.slot();
-            this.members = members;
-        }
-    }
+    private static final ByteRun NO_LEAD = ByteRun.of("");
 
     private final T table;
     private final Step[] steps;
@@ -80,19 +51,35 @@ final class Shape<T extends Table> {
         this.sample = sample;
         List<Step> found = new ArrayList<>();
         List<Part> constants = new ArrayList<>();
-        int at = scan.message.offset();
+        int at = 0;
         int bytesHeld = 256 + rowShape.weight() + 32 * walk.parts.size();
         for (Part part : walk.parts) {
-            if (variation.isHole(part)) {
-                MemberSet members = part.kind() == Kind.MEMBERS ? memberSet(walk, scan, part) : null;
-                Step step = new Step(scan, at, constants, part, members, runs);
-                found.add(step);
-                bytesHeld += 192 + step.run.weight() + (members == null ? 0 : members.weight());
-                constants.clear();
-                at = part.end();
-            } else if (part.kind() != Kind.MEMBERS && part.slot() >= 0) {
-                constants.add(part);
+            if (!variation.isHole(part)) {
+                if (part.kind() != Kind.MEMBERS && part.slot() >= 0) {
+                    constants.add(part);
+                }
+                continue;
             }
+            ByteRun lead = runs.of(scan.bytes, at, part.start());
+            bytesHeld += 256 + lead.weight();
+            if (part.kind() == Kind.END || lead.length() > ByteRun.PREFIX_BYTES || !constants.isEmpty()) {
+                found.add(new Step.Constant(lead, scan, at, constants));
+                constants.clear();
+                lead = NO_LEAD;
+            }
+            switch (part.kind()) {
+                case SCALAR -> found.add(new Step.Scalar(lead, part.slot()));
+                case ROWS -> found.add(new Step.RowsOfTable(lead, part.slot(), rowShape));
+                case MEMBERS -> {
+                    MemberSet members = memberSet(walk, scan, part);
+                    bytesHeld += members.weight();
+                    found.add(new Step.Members(lead, part.slot(), members));
+                }
+                case OBJECT_START, OBJECT_END ->
+                    found.add(new Step.ObjectEdge(lead, part.slot(), part.kind() == Kind.OBJECT_START));
+                case NULL, END -> {}
+            }
+            at = part.end();
         }
         steps = found.toArray(new Step[0]);
         weight = bytesHeld;
@@ -108,48 +95,15 @@ final class Shape<T extends Table> {
 
     /** Fills a fresh scan, and returns whether the message has this shape. If not, the scan is of no use. */
     boolean match(Scan<T> scan) {
-        byte[] bytes = scan.bytes;
-        int end = scan.message.end();
-        int at = scan.message.offset();
+        int at = 0;
         for (Step step : steps) {
-            if (!step.run.isAt(bytes, at, end)) {
-                return false;
-            }
-            for (int i = 0; i < step.constantSlots.length; i++) {
-                long token = step.constantTokens[i];
-                scan.values[step.constantSlots[i]] = token == Cells.NULL ? token : Cells.moved(token, at);
-            }
-            at += step.run.length();
-            at = step.kind == Kind.SCALAR ? matchScalar(scan, step.slot, at, end) : matchOther(scan, step, at, end);
-            if (at < 0) {
+            at = step.match(scan, at);
+            if (at == Step.MISS) {
                 return false;
             }
         }
         scan.table = table;
-        return at == end && rowShape.isWholeIn(scan);
-    }
-
-    /** The run that follows starts with a delimiter, so a scalar cannot run on into it. */
-    private static int matchScalar(Scan<?> scan, int slot, int at, int end) {
-        long token = Tokens.measure(scan.bytes, at, end);
-        if (slot >= 0) {
-            scan.values[slot] = token;
-        }
-        return token == Tokens.MISS ? -1 : Tokens.endOf(token, at);
-    }
-
-    private int matchOther(Scan<T> scan, Step step, int at, int end) {
-        if (step.kind == Kind.ROWS) {
-            return rowShape.matchRows(scan, step.slot, at, end);
-        }
-        if (step.members != null) {
-            return step.members.match(scan.bytes, at, end);
-        }
-        if (step.kind != Kind.END) {
-            int start = step.kind == Kind.OBJECT_START ? at : Cells.offset(scan.values[step.slot]);
-            scan.values[step.slot] = Cells.span(start, at - start);
-        }
-        return at;
+        return at == scan.length && rowShape.isWholeIn(scan);
     }
 
     Variation.Sample sample() {

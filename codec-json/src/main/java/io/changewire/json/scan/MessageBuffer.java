@@ -1,0 +1,37 @@
+package io.changewire.json.scan;
+
+import io.changewire.WireMessage;
+import java.util.Arrays;
+
+/**
+ * Gives a message an array in which it starts at 0, and is followed by a byte that UTF-8 never holds and then by room.
+ * So a matcher can read whole words anywhere, and stops at the end without asking where that is. The copy costs less
+ * than those checks.
+ */
+final class MessageBuffer {
+    // More than a matcher reads ahead: a key, and two words of digits on each side of a point.
+    private static final int ROOM = 80;
+    private static final byte STOP = (byte) 0xFF;
+    private static final int LARGEST_KEPT = 1 << 18;
+
+    private byte[] kept = new byte[1 << 12];
+
+    /** A copy of other bytes, laid out like a message. */
+    static byte[] copyOf(byte[] json) {
+        byte[] bytes = Arrays.copyOf(json, json.length + ROOM);
+        bytes[json.length] = STOP;
+        return bytes;
+    }
+
+    /** A copy of the message, which the next one may overwrite. */
+    byte[] load(WireMessage message) {
+        int needed = message.length() + ROOM;
+        if (needed > kept.length && needed <= LARGEST_KEPT) {
+            kept = new byte[Math.min(2 * needed, LARGEST_KEPT)];
+        }
+        byte[] bytes = needed <= kept.length ? kept : new byte[needed];
+        System.arraycopy(message.array(), message.offset(), bytes, 0, message.length());
+        bytes[message.length()] = STOP;
+        return bytes;
+    }
+}

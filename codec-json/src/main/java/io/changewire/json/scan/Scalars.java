@@ -1,0 +1,118 @@
+package io.changewire.json.scan;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.changewire.spi.Bytes;
+import io.changewire.spi.Cells;
+import io.changewire.spi.Digits;
+import io.changewire.spi.Utf8;
+
+/**
+ * Measures JSON scalars for the shapes. Whatever is measured here Jackson also accepts, and reads the same way. The
+ * bytes come from a {@link MessageBuffer}, so nothing here asks where the message ends.
+ */
+final class Scalars {
+    private static final int NULL_WORD = word("null");
+    private static final int TRUE_WORD = word("true");
+    private static final int FALSE_WORD = word("alse");
+    private static final int NO_NUMBER = -1;
+
+    private Scalars() {}
+
+    private static int word(String text) {
+        return (int) Bytes.word(text.repeat(2).getBytes(US_ASCII), 0);
+    }
+
+    static boolean isNull(byte[] bytes, int at) {
+        return (int) Bytes.word(bytes, at) == NULL_WORD;
+    }
+
+    /** The token (see {@link Tokens}) that starts at an index, or {@link Tokens#MISS}. */
+    static long measure(byte[] bytes, int at) {
+        return bytes[at] == '"' ? measureString(bytes, at + 1) : measureBare(bytes, at);
+    }
+
+    /** A word whose lowest set bit is in the first byte that is a quote, a backslash or not ASCII. */
+    static long stops(long word) {
+        long quotes = word ^ ('"' * Bytes.ONES);
+        long backslashes = word ^ ('\\' * Bytes.ONES);
+        return ((quotes - Bytes.ONES) | (backslashes - Bytes.ONES) | word) & Bytes.HIGH_BITS;
+    }
+
+    // Control characters pass, as they do in Jackson: Canal 1.1.6 does not escape them.
+    private static long measureString(byte[] bytes, int from) {
+        int tag = Tokens.ASCII;
+        int at = from;
+        while (true) {
+            long word = Bytes.word(bytes, at);
+            long stops = stops(word);
+            if (stops == 0) {
+                at += Long.BYTES;
+                continue;
+            }
+            at += Bytes.firstSetByte(stops);
+            byte stop = bytes[at];
+            if (stop == '"') {
+                return Cells.tagged(Cells.span(from, at - from), tag);
+            }
+            if (stop == '\\') {
+                tag = Tokens.ESCAPED;
+                at = Escapes.skip(bytes, at, bytes.length);
+            } else {
+                tag &= Tokens.ESCAPED;
+                at = Utf8.skipNonAscii(bytes, at, bytes.length);
+            }
+            if (at < 0) {
+                return Tokens.MISS;
+            }
+        }
+    }
+
+    /** The caller's next check is for a delimiter, which refuses {@code nullx} and {@code 01}. */
+    private static long measureBare(byte[] bytes, int start) {
+        long word = Bytes.word(bytes, start);
+        int end;
+        if ((byte) word <= '9') {
+            end = numberEnd(bytes, start);
+        } else if ((int) word == NULL_WORD) {
+            return Cells.NULL;
+        } else if ((int) word == TRUE_WORD) {
+            end = start + 4;
+        } else {
+            end = (byte) word == 'f' && (int) (word >>> 8) == FALSE_WORD ? start + 5 : NO_NUMBER;
+        }
+        return end == NO_NUMBER ? Tokens.MISS : Cells.tagged(Cells.span(start, end - start), Tokens.BARE);
+    }
+
+    private static int numberEnd(byte[] bytes, int start) {
+        int at = bytes[start] == '-' ? start + 1 : start;
+        at = bytes[at] == '0' ? at + 1 : digitsEnd(bytes, at);
+        if (at != NO_NUMBER && bytes[at] == '.') {
+            at = digitsEnd(bytes, at + 1);
+        }
+        if (at != NO_NUMBER && (bytes[at] | 0x20) == 'e') {
+            at = digitsEnd(bytes, bytes[at + 1] == '-' || bytes[at + 1] == '+' ? at + 2 : at + 1);
+        }
+        return at;
+    }
+
+    /** The end of at least one digit. */
+    private static int digitsEnd(byte[] bytes, int from) {
+        int at = from;
+        long others;
+        while ((others = Digits.others(Bytes.word(bytes, at))) == 0) {
+            at += Long.BYTES;
+        }
+        at += Bytes.firstSetByte(others);
+        return at > from ? at : NO_NUMBER;
+    }
+
+    /** The index after any white space. */
+    static int skipSpace(byte[] bytes, int from) {
+        int at = from;
+        while (bytes[at] <= ' ' && (bytes[at] == ' ' || bytes[at] == '\n' || bytes[at] == '\r' || bytes[at] == '\t')) {
+            at++;
+        }
+        return at;
+    }
+}

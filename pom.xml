@@ -10,6 +10,7 @@
 
   <name>Changewire</name>
   <description>Decodes change-data-capture messages into one typed event model.</description>
+  <url>https://changewire.io</url>
 
   <licenses>
     <license>
@@ -17,6 +18,18 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>The Changewire project</name>
+      <url>https://changewire.io</url>
+    </developer>
+  </developers>
+
+  <scm>
+    <url>https://github.com/changewire/changewire</url>
+    <connection>scm:git:https://github.com/changewire/changewire.git</connection>
+  </scm>
 
   <modules>
     <module>codec-api</module>
@@ -30,6 +43,7 @@
     <module>examples/quickstart</module>
     <module>examples/custom-decoder</module>
     <module>examples/cache-invalidation</module>
+    <module>reliability</module>
     <module>benchmarks</module>
   </modules>
 
@@ -49,6 +63,8 @@
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
 
+    <!-- A module that is not published sets this, and then has no sources jar, Javadoc or API check either. -->
+    <maven.deploy.skip>false</maven.deploy.skip>
     <!-- Tests tagged "full" are huge inputs and soaks; -Pfull runs them too. -->
     <excludedGroups>full</excludedGroups>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.flags>
@@ -277,6 +293,103 @@
                 <phase>verify</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The sources and Javadoc jars that a release needs. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <skipSource>${maven.deploy.skip}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <!-- Every check but the one that wants a tag for each parameter, whether or not it says anything. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- With -Dbaseline=VERSION, fails on a change that breaks a program built against that release. -->
+    <profile>
+      <id>api-check</id>
+      <activation>
+        <property>
+          <name>baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <oldVersion>
+                <dependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${baseline}</version>
+                </dependency>
+              </oldVersion>
+              <parameter>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <ignoreMissingClasses>true</ignoreMissingClasses>
+                <onlyModified>true</onlyModified>
+                <!-- Packages that no module exports. -->
+                <excludes>
+                  <exclude>io.changewire.text</exclude>
+                  <exclude>io.changewire.avro.container</exclude>
+                  <exclude>io.changewire.avro.datum</exclude>
+                  <exclude>io.changewire.avro.schema</exclude>
+                  <exclude>io.changewire.avro.write</exclude>
+                  <exclude>io.changewire.json.io</exclude>
+                  <exclude>io.changewire.json.scan</exclude>
+                  <exclude>io.changewire.json.table</exclude>
+                </excludes>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>cmp</goal>
                 </goals>
               </execution>
             </executions>

@@ -366,7 +366,7 @@ public final class RowImage {
         for (int column = 0; column < cells.length; column++) {
             RowImage holder = isPresent(column) ? this : other;
             if (holder.isPresent(column)) {
-                completed.set(column, holder.get(column));
+                completed.restore(column, holder.get(column));
             }
         }
         return completed.build();
@@ -491,6 +491,17 @@ public final class RowImage {
 
         public Builder set(String column, @Nullable Object value) {
             return set(schema.require(column), value);
+        }
+
+        /** Sets a value that a row has held. It is not fitted again: Avro's decimals can exceed their declared precision. */
+        void restore(int column, @Nullable Object value) {
+            if (value instanceof BigDecimal
+                    && schema.column(column).type().kind().javaClass() == BigDecimal.class) {
+                objects[column] = value;
+                cells[column] = Cells.OBJECT;
+            } else {
+                set(column, value);
+            }
         }
 
         public RowImage build() {

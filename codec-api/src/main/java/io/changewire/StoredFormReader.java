@@ -193,7 +193,7 @@ final class StoredFormReader {
         RowImage.Builder row = RowImage.builder(schema);
         for (int column = 0; column < schema.size(); column++) {
             if (in.readBoolean()) {
-                row.set(column, value());
+                row.restore(column, value());
             }
         }
         return row.build();

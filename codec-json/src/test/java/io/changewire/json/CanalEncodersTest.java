@@ -295,6 +295,26 @@ class CanalEncodersTest {
                 Arguments.of(ColumnType.of(Kind.TIMESTAMP), Instant.EPOCH, "time-zone"),
                 Arguments.of(newYork, Instant.parse("2024-11-03T06:30:00Z"), "repeat"),
                 Arguments.of(ColumnType.builder(Kind.ENUM).labels(List.of("a")).build(), "b", "labels"),
+                Arguments.of(
+                        ColumnType.builder(Kind.INT)
+                                .declared("tinyint unsigned")
+                                .build(),
+                        256,
+                        "outside the range"),
+                Arguments.of(
+                        ColumnType.builder(Kind.INT)
+                                .declared("tinyint(1) unsigned")
+                                .build(),
+                        -1,
+                        "outside the range"),
+                Arguments.of(ColumnType.of(Kind.YEAR), 2156, "outside the range"),
+                Arguments.of(
+                        ColumnType.builder(Kind.DECIMAL)
+                                .declared("decimal(3,1)")
+                                .scale(1)
+                                .build(),
+                        100,
+                        "outside the range"),
                 Arguments.of(ColumnType.of(Kind.ARRAY), List.of(1), "no column type"));
     }
 

@@ -130,8 +130,9 @@ public record ConnectType(Literal literal, String name, Map<String, String> para
             int scale = number("scale")
                     .orElseThrow(() -> new DecodeException("the schema of a Decimal has no parameter scale"));
             int precision = number("connect.decimal.precision").orElse(0);
-            ColumnType.Builder type =
-                    isUnsignedBigint() ? ColumnType.builder(Kind.BIG_INTEGER) : DecimalReader.type(precision, scale);
+            ColumnType.Builder type = isUnsignedBigint() && scale == 0
+                    ? ColumnType.builder(Kind.BIG_INTEGER)
+                    : DecimalReader.type(precision, scale);
             return new DecimalReader(type.declared(declared()).build(), scale);
         }
         // PostgreSQL's bit strings can be of any length. Those too long for a number stay bytes.

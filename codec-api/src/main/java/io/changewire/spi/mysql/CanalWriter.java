@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.changewire.Column;
 import io.changewire.ColumnType.Kind;
+import io.changewire.DecodeException;
 import io.changewire.EncodeException;
 import io.changewire.InvalidDate;
 import io.changewire.Options;
@@ -13,8 +14,12 @@ import io.changewire.RowImage;
 import io.changewire.RowImage.Utf8Consumer;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
 import io.changewire.spi.mysql.MySqlType.Family;
+import io.changewire.text.Decimals;
 import io.changewire.text.Temporals;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -31,6 +36,8 @@ public final class CanalWriter {
     // Canal reads a DECIMAL in groups of nine digits.
     private static final int DECIMAL_GROUP = 9;
 
+    private static final byte[] NO_BYTES = {};
+
     private final String format;
     private final TableId table;
     private final Column column;
@@ -39,6 +46,7 @@ public final class CanalWriter {
     private final MySqlType type;
     private final @Nullable ZoneId zone;
     private final Map<String, Integer> labelIndexes = new HashMap<>();
+    private final CellReader reader;
     private final int usualSqlType;
     private final int droppableZeros;
 
@@ -53,6 +61,7 @@ public final class CanalWriter {
                 .orElse(column.type().hasZone() ? column.type().zone() : null);
         List<String> labels = column.type().labels();
         IntStream.range(0, labels.size()).forEach(i -> labelIndexes.putIfAbsent(labels.get(i), i));
+        reader = CanalReaders.of(type, zone, Options.InvalidDates.KEEP);
         usualSqlType = MySqlTypes.code(type.family());
         droppableZeros = column.type().scale().orElse(0) % DECIMAL_GROUP;
     }
@@ -99,12 +108,13 @@ public final class CanalWriter {
      */
     public boolean write(RowImage row, Utf8Consumer<RuntimeException> consumer) {
         return switch (kind) {
-            case INT, LONG, BIG_INTEGER, YEAR, TEXT, JSON, UNTYPED -> row.readUtf8(index, consumer);
-            case DECIMAL ->
-                row.readUtf8(
-                        index,
-                        (bytes, offset, length) ->
-                                consumer.accept(bytes, offset, decimalLength(bytes, offset, length)));
+            case TEXT, JSON, UNTYPED -> row.readUtf8(index, consumer);
+            case INT, LONG, BIG_INTEGER, YEAR, DECIMAL ->
+                row.readUtf8(index, (bytes, offset, length) -> {
+                    checkRange(bytes, Cells.span(offset, length));
+                    consumer.accept(
+                            bytes, offset, kind == Kind.DECIMAL ? decimalLength(bytes, offset, length) : length);
+                });
             case ANY -> {
                 // Text reads back as it is. What JSON has no literal for would come back as text without its type.
                 Object value = row.get(index);
@@ -127,6 +137,21 @@ public final class CanalWriter {
                 yield text != null;
             }
         };
+    }
+
+    /** Other formats' rows, and built ones, can hold a number that the declared type cannot. */
+    private void checkRange(byte[] number, long span) {
+        try {
+            if (reader.isVerbatim(number, span)
+                    || new BigDecimal(String.valueOf(reader.read(number, span)))
+                                    .compareTo(Decimals.parse(number, Cells.offset(span), Cells.length(span)))
+                            == 0) {
+                return;
+            }
+        } catch (DecodeException e) {
+            // It would not read back at all.
+        }
+        throw refusal("the value is outside the range of " + type.declared());
     }
 
     /** Canal leaves out the last, short group of the fraction if it is all zeros, but keeps one digit after the point. */
@@ -204,7 +229,9 @@ public final class CanalWriter {
 
     private String binaryText(byte[] value) {
         int length = value.length;
-        while (type.family() == Family.BINARY && length > 0 && value[length - 1] == 0) {
+        // Readers pad a BINARY(n) back to n, and no further.
+        boolean isPadded = type.pad(NO_BYTES).length >= length;
+        while (isPadded && length > 0 && value[length - 1] == 0) {
             length--;
         }
         return new String(value, 0, length, ISO_8859_1);

@@ -23,7 +23,7 @@ public final class JsonScanner<T extends Table> {
     private static final int MISSES_PER_FREE_CREDIT = 64;
     // Jackson's factory remembers the names that it reads, and copies them all for each new one. So it is replaced
     // after this many bytes.
-    private static final int BYTES_PER_FACTORY = 1 << 18;
+    private static final int BYTES_PER_FACTORY = 1 << 14;
 
     private final MessageBuffer buffer = new MessageBuffer();
     private final Grammar grammar;

@@ -1,0 +1,30 @@
+package io.changewire.fuzz;
+
+import io.changewire.avro.SchemaResolver;
+import io.changewire.testing.TestData;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The writers' schemas of every capture. No two scenarios share an id. */
+public final class CapturedSchemas implements SchemaResolver {
+    static String text(int id) {
+        return new CapturedSchemas().resolve(Integer.toString(id));
+    }
+
+    @Override
+    public String resolve(String id) {
+        try (Stream<Path> scenarios = Files.list(TestData.root().resolve("testdata/corpus"))) {
+            Optional<Path> file = scenarios
+                    .map(scenario -> scenario.resolve("debezium-avro-schemas/" + id + ".avsc"))
+                    .filter(Files::exists)
+                    .findAny();
+            return file.isPresent() ? Files.readString(file.get()) : null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

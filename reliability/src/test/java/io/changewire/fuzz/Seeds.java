@@ -1,0 +1,136 @@
+package io.changewire.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.EventWriter;
+import io.changewire.RowChange;
+import io.changewire.testing.TestData;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+
+/** Real messages for the fuzzer to start from. */
+final class Seeds {
+    private static final int MOST_PER_FILE = 12;
+    private static final int LONGEST = 24_000;
+
+    private Seeds() {}
+
+    static Stream<byte[]> canalProtobuf() {
+        return captured("canal-protobuf-single", "canal-entry", "canal-protobuf.frames");
+    }
+
+    static Stream<byte[]> canalJson() throws IOException {
+        try (Stream<Path> cases = Files.list(TestData.root().resolve("testdata/cases"))) {
+            List<Path> files = cases.filter(file -> file.toString().endsWith(".jsonl"))
+                    .sorted()
+                    .toList();
+            return Stream.concat(captured("canal-json.jsonl"), messages(files));
+        }
+    }
+
+    static Stream<byte[]> debeziumJson() {
+        return captured("debezium-json");
+    }
+
+    static Stream<byte[]> maxwellJson() {
+        return captured("maxwell-json");
+    }
+
+    static Stream<byte[]> oggJson() {
+        return """
+            {"table":"SHOP.ORDERS","op_type":"I","op_ts":"2024-03-01 09:30:00.000000","current_ts":"2024-03-01T09:30:01.000000","pos":"00000000010000002000","primary_keys":["id"],"tokens":{"R":"AAB"},"after":{"id":7,"balance":250.00,"c_date":"2024-02-29","c_blob":"AQI="}}
+            {"table":"DB.SHOP.ORDERS","op_type":"U","op_ts":"2024-03-01 09:30:01.000000","before":{"id":7,"balance":250.00},"after":{"id":7,"balance":null,"created_at":"2024-03-01 09:30:00.250"}}
+            {"table":"SHOP.USERS","op_type":"D","before":{"id":1,"email":"mei@example.com"}}
+            {"table":"SHOP.USERS","op_type":"T"}
+            """.lines().map(line -> line.getBytes(UTF_8));
+    }
+
+    static Stream<byte[]> avroConfluent() {
+        return captured("debezium-avro.frames");
+    }
+
+    /** Containers, whose header lets the fuzzer change the schema too. */
+    static Stream<byte[]> avro() {
+        return Stream.concat(
+                Stream.of("null", "deflate", "snappy", "zstandard", "bzip2", "xz")
+                        .map(codec -> container(
+                                codec,
+                                events("basic").stream()
+                                        .filter(RowChange.class::isInstance)
+                                        .limit(1)
+                                        .toList())),
+                Stream.concat(Stream.of(everyAvroType()), avroConfluent().map(Seeds::container)));
+    }
+
+    static List<ChangeEvent> events(String scenario) {
+        return TestData.decodeAll(
+                Codecs.decoder("canal-protobuf", Map.of("time-zone", "UTC")),
+                TestData.messages(TestData.capture(scenario, "canal-protobuf.frames")));
+    }
+
+    static byte[] container(String compression, List<ChangeEvent> events) {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try (EventWriter writer =
+                Codecs.writer("avro", Map.of("compression", compression, "changes-as-rows", "true"), file)) {
+            writer.write(events);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return file.toByteArray();
+    }
+
+    private static byte[] container(byte[] confluent) {
+        ByteBuffer datum = ByteBuffer.wrap(confluent).position(1);
+        return container(new Schema.Parser().parse(CapturedSchemas.text(datum.getInt())), datum);
+    }
+
+    private static byte[] everyAvroType() {
+        Schema schema = new Schema.Parser().parse("""
+            {"type":"record","name":"R","fields":[
+            {"name":"a","type":{"type":"array","items":["null","R","double"]}},
+            {"name":"m","type":{"type":"map","values":{"type":"enum","name":"E","symbols":["X","Y"]}}},
+            {"name":"f","type":{"type":"fixed","name":"F","size":2,"logicalType":"decimal","precision":4,"scale":1}},
+            {"name":"t","type":{"type":"long","logicalType":"timestamp-nanos"}},
+            {"name":"d","type":{"type":"int","logicalType":"date"}},
+            {"name":"b","type":{"type":"bytes","logicalType":"big-decimal"}}]}""");
+        return container(
+                schema,
+                ByteBuffer.wrap(HexFormat.of().parseHex("020000" + "02026b0200" + "0102" + "04" + "06" + "06020702")));
+    }
+
+    private static byte[] container(Schema schema, ByteBuffer datum) {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try (DataFileWriter<Object> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            writer.create(schema, file, new byte[16]).appendEncoded(datum);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return file.toByteArray();
+    }
+
+    private static Stream<byte[]> captured(String... prefixes) {
+        return messages(TestData.captures(prefixes).stream()
+                .filter(file -> !TestData.scenario(file).startsWith("perf"))
+                .toList());
+    }
+
+    private static Stream<byte[]> messages(List<Path> files) {
+        return files.stream()
+                .flatMap(file -> TestData.messages(file).stream()
+                        .filter(message -> message.length > 0 && message.length < LONGEST)
+                        .limit(MOST_PER_FILE));
+    }
+}

@@ -8,21 +8,30 @@ import io.changewire.Codecs;
 import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Changewire through its public API, reading both images of each row. */
 final class ChangewireContender implements Contender {
-    private final ChangeDecoder decoder;
+    
+private static final Map<Object, ChangeDecoder> DECODERS = new ConcurrentHashMap<>();
+
+private final ChangeDecoder decoder;
     private final Work work;
     private boolean changedOldValuesOnly;
 
     ChangewireContender(String format, Map<String, String> options, Work work) {
-        decoder = Codecs.decoder(format, options);
+        decoder = shared(List.of(format, options), () -> Codecs.decoder(format, options));
         this.work = work;
     }
 
-    /** For formats that carry an update's old values only where they changed. */
+    /** The JVM's one decoder of a name: threads share it, as they do in users' programs. */
+static ChangeDecoder shared(Object name, Supplier<ChangeDecoder> maker) { return DECODERS.computeIfAbsent(name, unused -> maker.get()); }
+
+/** For formats that carry an update's old values only where they changed. */
     Contender withChangedOldValuesOnly() {
         changedOldValuesOnly = true;
         return this;

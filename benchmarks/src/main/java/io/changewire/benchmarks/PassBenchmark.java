@@ -3,6 +3,8 @@ package io.changewire.benchmarks;
 import com.google.protobuf.CodedInputStream;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -26,10 +28,11 @@ public class PassBenchmark {
     public int side;
 
     private List<byte[]> messages = List.of();
-    private Contender contender = (message, sink) -> {};
+    private Supplier<Contender> maker = () -> (message, sink) -> {};
+private @Nullable Contender contender;
 
     @Setup
-    public void prepare() {
+    public void prepare() throws IOException {
         Comparison chosen = Suites.named(suite).get(comparison);
         Comparison.Side timed = chosen.sides().get(side);
         String protobuf = CodedInputStream.class
@@ -41,12 +44,28 @@ public class PassBenchmark {
             throw new IllegalStateException(timed.name() + " would run on " + protobuf);
         }
         messages = chosen.messages(workload);
-        contender = timed.contender().get();
-    }
+        maker = timed.contender();
+if (Condition.chosen() == Condition.COLD) {
+ messages = messages.subList(0, Math.min(messages.size(), Condition.COLD_MESSAGES));
+}
+if (Condition.chosen() == Condition.MIXED) {
+ decodeEveryFormat();
+}
+}
+
+private void decodeEveryFormat() throws IOException {
+ for (Comparison format : Suites.eachFormat()) {
+  Contender other = format.sides().get(Math.min(side, 1)).contender().get();
+  List<byte[]> capture = format.messages("perf-orders");
+  for (int pass = 0; pass < 20; pass++) { for (byte[] message : capture) { other.read(message, value -> {}); } }
+ }
+}
 
     @Benchmark
     public void pass(Blackhole blackhole) throws IOException {
-        Sink sink = blackhole::consume;
+        // Made in the first pass, which only a cold run times.
+if (contender == null) { contender = maker.get(); }
+Sink sink = blackhole::consume;
         for (byte[] message : messages) {
             contender.read(message, sink);
         }

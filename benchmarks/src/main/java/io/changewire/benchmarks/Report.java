@@ -25,7 +25,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs a suite, and prints a Markdown table of ratios. The arguments are the suite's name and, optionally, a regular
- * expression that picks among "work workload". The property {@code forks} sets the JVMs for each figure.
+ * expression that picks among "work workload". The property {@code forks} sets the JVMs for each figure, and {@code
+ * condition} picks a {@link Condition}.
  */
 public final class Report {
     static final String CANALS_PROTOBUF = "protobuf-java-3.6.1.jar";
@@ -91,21 +92,15 @@ public final class Report {
         Path peerJar = TestData.root().resolve("benchmarks/target/peer").resolve(CANALS_PROTOBUF);
         boolean swap = comparison.sides().get(side).onCanalsProtobuf();
         System.setProperty("java.class.path", swap ? peerJar + File.pathSeparator + CLASS_PATH : CLASS_PATH);
-        RunResult result = new Runner(new OptionsBuilder()
+        RunResult result = new Runner(Condition.chosen().configure(new OptionsBuilder())
                         .include(PassBenchmark.class.getName())
                         .param("suite", suite)
                         .param("comparison", Integer.toString(index))
                         .param("workload", workload)
                         .param("side", Integer.toString(side))
-                        .mode(Mode.AverageTime)
                         .timeUnit(TimeUnit.MILLISECONDS)
-                        .forks(Integer.getInteger("forks", 1))
-                        .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
-                        .warmupIterations(3)
-                        .warmupTime(TimeValue.seconds(1))
-                        .measurementIterations(5)
-                        .measurementTime(TimeValue.milliseconds(400))
-                        .addProfiler(GCProfiler.class)
+.jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
+.addProfiler(GCProfiler.class)
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)
                         .build())

@@ -36,7 +36,8 @@ public final class Bytes {
                         : word(Arrays.copyOf(bytes, 2 * Long.BYTES), offset);
     }
 
-    static void copyWord(byte[] source, int from, byte[] target, int to) {
+    /** Copies eight bytes, which must all be in both arrays. The ranges may overlap. */
+    public static void copyWord(byte[] source, int from, byte[] target, int to) {
         WORDS.set(target, to, word(source, from));
     }
 

@@ -39,7 +39,33 @@ public final class Utf8 {
     }
 
     public static boolean isValid(byte[] bytes, int offset, int length) {
-        return skipValid(bytes, offset, offset + length) == offset + length;
+        return isPlainlyValid(bytes, offset, length) || skipValid(bytes, offset, offset + length) == offset + length;
+    }
+
+    /**
+     * Checks a word at a time, without the branch for each character that mixed text would mispredict. False also for
+     * the lead bytes that restrict the byte after them: C0, C1, E0, ED, and those of four-byte characters.
+     */
+    private static boolean isPlainlyValid(byte[] bytes, int offset, int length) {
+        // In each of these, only the top bit of each byte counts.
+        long doubts = 0;
+        long owed = 0;
+        for (int left = length; left > 0; left -= Long.BYTES) {
+            long word = Bytes.paddedWord(bytes, offset + length - left) & Bytes.firstBytes(left);
+            long leads = word & word << 1;
+            long leadsOfThree = leads & word << 2;
+            long continuations = word ^ leads;
+            doubts |= continuations ^ (leads << 8 | leadsOfThree << 16 | owed);
+            doubts |= leadsOfThree & (word << 3 | ~(nonZero(word, 0x0F) & nonZero(word ^ 0x0D * Bytes.ONES, 0x0F)));
+            doubts |= leads & ~nonZero(word, 0x3E);
+            owed = leads >>> 56 | leadsOfThree >>> 48;
+        }
+        return ((doubts | owed) & Bytes.HIGH_BITS) == 0;
+    }
+
+    /** Sets the top bit of each byte that has any of these lower bits. */
+    private static long nonZero(long word, int bits) {
+        return (word & bits * Bytes.ONES) + ~Bytes.HIGH_BITS;
     }
 
     /** The start of the first run of multi-byte characters that is invalid, or else {@code end}. */

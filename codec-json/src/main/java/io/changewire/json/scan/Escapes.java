@@ -33,16 +33,26 @@ final class Escapes {
 
     /**
      * Replaces the escapes of a checked string where it stands, and returns its new span. Half of a surrogate pair
-     * becomes bytes that are not UTF-8, so that reading the value fails.
+     * becomes bytes that are not UTF-8, and the span is then tagged {@link Tokens#BROKEN}.
      */
     static long undo(byte[] bytes, long span) {
         int start = Cells.offset(span);
         int end = Cells.end(span);
         int to = Bytes.indexOf(bytes, start, end, '\\');
         int from = to;
+        int tag = Tokens.STRING;
         while (from < end) {
             if (bytes[from] != '\\') {
-                bytes[to++] = bytes[from++];
+                int plain =
+                        from <= end - Long.BYTES ? Bytes.firstSetByte(Bytes.find(Bytes.word(bytes, from), '\\')) : 0;
+                // A whole word may be written only where it covers nothing that is still to be read.
+                if (plain > 0 && to + Long.BYTES <= from + plain) {
+                    Bytes.copyWord(bytes, from, bytes, to);
+                    from += plain;
+                    to += plain;
+                } else {
+                    bytes[to++] = bytes[from++];
+                }
             } else if (bytes[from + 1] != 'u') {
                 bytes[to++] = BY_LETTER[bytes[from + 1] & 0xFF];
                 from += 2;
@@ -54,10 +64,13 @@ final class Escapes {
                     codePoint = Character.toCodePoint((char) codePoint, (char) low);
                     from += UNICODE_LENGTH;
                 }
+                tag = Character.isBmpCodePoint(codePoint) && Character.isSurrogate((char) codePoint)
+                        ? Tokens.BROKEN
+                        : tag;
                 to = putUtf8(bytes, to, codePoint);
             }
         }
-        return Cells.span(start, to - start);
+        return Cells.tagged(Cells.span(start, to - start), tag);
     }
 
     /** The value of the escape of four hex digits at {@code at}; negative if there is none. */

@@ -18,9 +18,7 @@ final class MessageBuffer {
 
     /** A copy of other bytes, laid out like a message. */
     static byte[] copyOf(byte[] json) {
-        byte[] bytes = Arrays.copyOf(json, json.length + ROOM);
-        bytes[json.length] = STOP;
-        return bytes;
+        return stopped(Arrays.copyOf(json, json.length + ROOM), json.length);
     }
 
     /** A copy of the message, which the next one may overwrite. */
@@ -31,7 +29,13 @@ final class MessageBuffer {
         }
         byte[] bytes = needed <= kept.length ? kept : new byte[needed];
         System.arraycopy(message.array(), message.offset(), bytes, 0, message.length());
-        bytes[message.length()] = STOP;
+        return stopped(bytes, message.length());
+    }
+
+    private static byte[] stopped(byte[] bytes, int length) {
+        bytes[length] = STOP;
+        // This ends a string that is cut, which then holds the stop byte and so is refused.
+        bytes[length + 1] = '"';
         return bytes;
     }
 }

@@ -34,38 +34,42 @@ final class Scalars {
 
     /** A word whose lowest set bit is in the first byte that is a quote, a backslash or not ASCII. */
     static long stops(long word) {
-        long quotes = word ^ ('"' * Bytes.ONES);
-        long backslashes = word ^ ('\\' * Bytes.ONES);
-        return ((quotes - Bytes.ONES) | (backslashes - Bytes.ONES) | word) & Bytes.HIGH_BITS;
+        return (quotesAndBackslashes(word) | word) & Bytes.HIGH_BITS;
+    }
+
+    /** Up to the first of them, the top bit of an ASCII byte is set only if it is one of the two. */
+    private static long quotesAndBackslashes(long word) {
+        return ((word ^ ('"' * Bytes.ONES)) - Bytes.ONES) | ((word ^ ('\\' * Bytes.ONES)) - Bytes.ONES);
     }
 
     // Control characters pass, as they do in Jackson: Canal 1.1.6 does not escape them.
     private static long measureString(byte[] bytes, int from) {
-        int tag = Tokens.ASCII;
+        int tag = Tokens.STRING;
+        long seen = 0;
         int at = from;
         while (true) {
             long word = Bytes.word(bytes, at);
-            long stops = stops(word);
+            long stops = quotesAndBackslashes(word) & ~word & Bytes.HIGH_BITS;
             if (stops == 0) {
+                seen |= word;
                 at += Long.BYTES;
                 continue;
             }
+            seen |= word & (stops ^ (stops - 1));
             at += Bytes.firstSetByte(stops);
-            byte stop = bytes[at];
-            if (stop == '"') {
-                return Cells.tagged(Cells.span(from, at - from), tag);
+            if (bytes[at] == '"') {
+                break;
             }
-            if (stop == '\\') {
-                tag = Tokens.ESCAPED;
-                at = Escapes.skip(bytes, at, bytes.length);
-            } else {
-                tag &= Tokens.ESCAPED;
-                at = Utf8.skipNonAscii(bytes, at, bytes.length);
-            }
+            tag = Tokens.ESCAPED;
+            at = Escapes.skip(bytes, at, bytes.length);
             if (at < 0) {
                 return Tokens.MISS;
             }
         }
+        if ((seen & Bytes.HIGH_BITS) == 0) {
+            return Cells.tagged(Cells.span(from, at - from), tag == Tokens.STRING ? Tokens.ASCII : tag);
+        }
+        return Utf8.isValid(bytes, from, at - from) ? Cells.tagged(Cells.span(from, at - from), tag) : Tokens.MISS;
     }
 
     /** The caller's next check is for a delimiter, which refuses {@code nullx} and {@code 01}. */

@@ -1,5 +1,7 @@
 package io.changewire.json.scan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
 import io.changewire.spi.Utf8;
@@ -15,14 +17,17 @@ public final class TokenText extends CellReader {
 
     @Override
     public String readText(byte[] bytes, long cell) {
-        return isAscii(cell)
-                ? Utf8.ascii(bytes, Cells.offset(cell), Cells.length(cell))
+        if (isAscii(cell)) {
+            return Utf8.ascii(bytes, Cells.offset(cell), Cells.length(cell));
+        }
+        return isVerbatim(bytes, cell)
+                ? new String(bytes, Cells.offset(cell), Cells.length(cell), UTF_8)
                 : Utf8.decode(bytes, Cells.offset(cell), Cells.length(cell));
     }
 
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
-        return isAscii(cell) || Utf8.isValid(bytes, Cells.offset(cell), Cells.length(cell));
+        return Cells.tag(cell) != Tokens.BROKEN;
     }
 
     private static boolean isAscii(long cell) {

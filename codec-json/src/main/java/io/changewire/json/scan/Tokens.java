@@ -28,6 +28,9 @@ public final class Tokens {
     /** A {@link #STRING} that happens to be known as ASCII. */
     static final int ASCII = 4;
 
+    /** A string whose escapes spelled half of a surrogate pair. The bytes of any other token are valid UTF-8. */
+    static final int BROKEN = 5;
+
     /** A string with escapes, to which {@link #MARKED} can be added. In a {@link RowImage} it has lost them. */
     static final int ESCAPED = 2;
 

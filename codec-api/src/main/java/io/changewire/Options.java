@@ -10,6 +10,11 @@ import java.util.regex.Pattern;
 
 /** The validated options that a provider gets: its own, and those that every format has. */
 public final class Options {
+    private static final String TABLES_SYNTAX = "a regular expression, or several joined by commas";
+    // What can hold a comma that separates nothing: a quotation, an escape, a class and a count. Then a separator.
+    private static final Pattern TABLES_TOKEN =
+            Pattern.compile("\\\\Q.*?\\\\E|\\\\.|\\[(?:\\\\.|[^]])*+]|\\{[^}]*+}|(\\s*+,\\s*+)");
+
     /** The zone of TIMESTAMP text. */
     public static final Option<ZoneId> TIME_ZONE = Option.of(
             "time-zone",
@@ -27,16 +32,13 @@ public final class Options {
     /** The tables to keep. */
     public static final Option<Pattern> INCLUDE_TABLES = Option.of(
             "include-tables",
-            "a regular expression",
-            Pattern::compile,
+            TABLES_SYNTAX,
+            Options::tables,
             "Keeps only the tables whose whole database.table matches.");
 
     /** The tables to drop. */
     public static final Option<Pattern> EXCLUDE_TABLES = Option.of(
-            "exclude-tables",
-            "a regular expression",
-            Pattern::compile,
-            "Drops the tables whose whole database.table matches.");
+            "exclude-tables", TABLES_SYNTAX, Options::tables, "Drops the tables whose whole database.table matches.");
 
     /** The switch for the fast path. */
     public static final Option<Boolean> SHAPES = Option.flag(
@@ -72,6 +74,15 @@ public final class Options {
                     .or(option::defaultText)
                     .ifPresent(it -> values.put(option.key(), option.parse(it)));
         }
+    }
+
+    /** Canal's and Debezium's own filters are lists, and as one expression a list would match no table. */
+    private static Pattern tables(String text) {
+        if (text.isBlank()) {
+            throw new IllegalArgumentException("It is empty");
+        }
+        return Pattern.compile(
+                TABLES_TOKEN.matcher(text.strip()).replaceAll(token -> token.group(1) != null ? "|" : "$0"));
     }
 
     /** The id of the format that these options were checked for. */

@@ -167,6 +167,9 @@ public final class RowChange implements ChangeEvent {
     /**
      * A delete of the old row and an insert of the new one if this is an update that is known to change the key;
      * otherwise just this change. Both keep this change's source and row index, so apply them in list order.
+     *
+     * @throws NoSuchElementException if a column is in neither image, so that the insert would lose its value; such a row
+     *     can only be moved in place, by an update of its key
      */
     public List<RowChange> splitKeyChange() {
         RowImage old = before;
@@ -175,9 +178,19 @@ public final class RowChange implements ChangeEvent {
                 || keyColumns().stream().noneMatch(key -> differs(old, key))) {
             return List.of(this);
         }
+        RowImage moved = row.completedFrom(old);
+        for (int column = 0; column < moved.size(); column++) {
+            if (!moved.isPresent(column)) {
+                throw new NoSuchElementException(
+                        "A delete and an insert would lose "
+                                + Messages.column(
+                                        table(), schema().column(column).name())
+                                + ", which the database did not log for this change of key; have it log full row images, or update the key in place");
+            }
+        }
         return List.of(
                 delete(old).source(source).rowIndex(rowIndex).build(),
-                insert(row.completedFrom(old)).source(source).rowIndex(rowIndex).build());
+                insert(moved).source(source).rowIndex(rowIndex).build());
     }
 
     private boolean differs(RowImage old, String column) {

@@ -2,12 +2,14 @@ package io.changewire;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ColumnType.Kind;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import org.junit.jupiter.api.Test;
 
 class RowChangeTest {
@@ -80,7 +82,7 @@ class RowChangeTest {
 
     @Test
     void aMinimalKeyChangeKeepsThePartOfTheKeyThatDidNotChange() {
-        RowChange change = RowChange.update(row(Map.of("shop", 1, "id", 2)), row(Map.of("id", 3)))
+        RowChange change = RowChange.update(row(Map.of("shop", 1, "id", 2)), row(Map.of("id", 3, "note", "a")))
                 .build();
 
         assertThat(change.splitKeyChange())
@@ -103,5 +105,15 @@ class RowChangeTest {
                         new BinlogPosition("bin.999999", 10),
                         new BinlogPosition("bin.1000000", 4)))
                 .isSorted();
+    }
+
+    @Test
+    void aKeyChangeIsNotSplitIntoAnInsertThatWouldLoseAColumn() {
+        RowChange change = RowChange.update(row(Map.of("shop", 1, "id", 2)), row(Map.of("id", 3)))
+                .build();
+
+        assertThatThrownBy(change::splitKeyChange)
+                .isInstanceOf(NoSuchElementException.class)
+                .hasMessageContainingAll("db.t.note", "full row images");
     }
 }

@@ -39,7 +39,8 @@ public final class AvroEncoderProvider implements EncoderProvider {
                 SchemaText.WRITER.text(),
                 SchemaText.WRITER.file(),
                 ContainerWriter.COMPRESSION,
-                RowEncoder.CHANGES_AS_ROWS);
+                RowEncoder.CHANGES_AS_ROWS,
+                RowEncoder.FILL_DEFAULTS);
     }
 
     @Override

@@ -223,12 +223,15 @@ class EncoderTest {
     }
 
     @Test
-    void noColumnIsDroppedOrInventedAndOnlyADefaultFillsAField() {
+    void noColumnIsDroppedOrInventedAndADefaultFillsAFieldOnlyOnRequest() {
         RowChange one = single(ColumnType.of(Kind.INT), 1);
         String withDefault =
                 fields("{'name':'w','aliases':['v'],'type':'int'}", "{'name':'x','type':'string','default':'A'}");
 
-        assertThat(Codecs.encoder("avro", Map.of("schema", withDefault))
+        assertThatThrownBy(() ->
+                        Codecs.encoder("avro", Map.of("schema", withDefault)).encode(one))
+                .hasMessageContainingAll("db.t.x", "fill-defaults");
+        assertThat(Codecs.encoder("avro", Map.of("schema", withDefault, "fill-defaults", "true"))
                         .encode(one)
                         .get(0)
                         .toByteArray())

@@ -147,4 +147,15 @@ class ReaderSchemaTest {
             assertThat(row.schema().table()).isEqualTo(TableId.of("basic", "user"));
         }
     }
+
+    @Test
+    void anUnsignedBigintIsNotReadAtAnotherScale() {
+        String unsigned = of(
+                "{'type':'bytes','connect.name':'org.apache.kafka.connect.data.Decimal','connect.parameters':{'scale':'0','__debezium.source.column.type':'BIGINT UNSIGNED'}}");
+        String decimal = of("{'type':'bytes','logicalType':'decimal','precision':22,'scale':%d}");
+
+        assertThat(resolve(unsigned, decimal.formatted(0), "0264").getLong("v")).isEqualTo(100);
+        assertThatThrownBy(() -> resolve(unsigned, decimal.formatted(2), "0264").get("v"))
+                .hasMessageContaining("scale differs");
+    }
 }

@@ -1,5 +1,6 @@
 package io.changewire.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Small inputs modelled on public bug reports. The expected results are model-labelled. */
@@ -263,5 +265,49 @@ class CanalCasesTest {
         assertThat(change.row().getDecimal("rate")).isEqualByComparingTo("0.000000031");
         assertThat(change.row().getBoolean("ok")).isTrue();
         assertThat(rows("dialect-seatunnel-writer").get(2).table()).isEqualTo(TableId.of("harbor", "boat"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+    DINDEX | true  | ALTER TABLE t DROP INDEX i, DROP COLUMN c                     | ALTER
+    CINDEX | true  | ALTER TABLE t ADD INDEX i (a, b)                              | CREATE_INDEX
+    ALTER  | true  | ALTER TABLE t_new ADD c INT,RENAME TO t                       | RENAME
+    ALTER  | true  | ALTER TABLE t ADD b INT, ADD c INT COMMENT 'may rename it'    | ALTER
+    QUERY  | true  | ALTER TABLE t ADD `to rename x` INT /* or rename y */         | ALTER
+    QUERY  | false | ALTER TABLE t ADD c INT INVISIBLE                             | ALTER
+    QUERY  | false | DROP TABLE t                                                  | DROP
+    """)
+    void ddlIsTypedByAllOfItsClausesAndNotByItsQuotedText(
+            String word, boolean isDdl, String sql, SchemaChange.Type type) {
+        String message = "{\"database\":\"shop\",\"table\":\"t\",\"type\":\"%s\",\"isDdl\":%s,\"sql\":\"%s\"}"
+                .formatted(word, isDdl, sql);
+
+        assertThat(Codecs.decoder(Json.CANAL).decode(message.getBytes(UTF_8)))
+                .map(event -> ((SchemaChange) event).type())
+                .containsExactly(type);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+    shop\\.a,shop\\.b       ; a b
+    shop\\.a , shop\\.bb    ; a bb
+    shop\\.b{1,2}           ; b bb
+    shop\\.a[,b]*,shop.bb   ; a a,b bb
+    shop\\.a\\,b            ; a,b
+    """)
+    void aTableFilterIsAListAsInCanalsOwnSettings(String filter, String kept) {
+        ChangeDecoder decoder = Codecs.decoder(Json.CANAL, Map.of("include-tables", filter));
+        String message = "{'database':'shop','table':'%s','type':'INSERT','data':[{'id':'1'}]}";
+
+        assertThat(Stream.of("a", "a,b", "b", "bb")
+                        .filter(table -> !decoder.decode(Json.bytes(message.formatted(table)))
+                                .isEmpty()))
+                .containsExactly(kept.split(" ", -1));
+    }
+
+    @Test
+    void anEmptyTableFilterIsRefused() {
+        assertThatThrownBy(() -> Codecs.decoder(Json.CANAL, Map.of("include-tables", " ")))
+                .hasMessageContaining("include-tables must be");
     }
 }

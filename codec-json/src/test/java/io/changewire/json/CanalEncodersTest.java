@@ -355,4 +355,24 @@ class CanalEncodersTest {
                 .usingRecursiveFieldByFieldElementComparatorIgnoringFields("source")
                 .isEqualTo(events);
     }
+
+    @Test
+    void postgresTimestampWithoutAZoneStaysAWallClockTime() {
+        LocalDateTime time = LocalDateTime.of(1970, 1, 1, 0, 0);
+        RowImage row = cell(
+                ColumnType.builder(Kind.DATETIME)
+                        .declared("TIMESTAMP(29,6)")
+                        .scale(6)
+                        .build(),
+                time);
+        WireMessage message =
+                Codecs.encoder(Json.CANAL).encode(RowChange.insert(row).build()).get(0);
+
+        assertThat(TestData.rows(Codecs.decoder(Json.CANAL, Map.of("time-zone", "Asia/Shanghai"))
+                                .decode(message))
+                        .get(0)
+                        .row()
+                        .get(0))
+                .isEqualTo(time);
+    }
 }

@@ -235,4 +235,41 @@ class DebeziumJsonTest {
     void anUnwrappedRowIsAnErrorAndNoHeartbeat(String message) {
         assertThatThrownBy(() -> decode(message, Map.of())).hasMessageContaining("ExtractNewRecordState");
     }
+
+    @Test
+    void anUnchangedHstoreIsAbsent() {
+        String placeholder = "'{\\'__debezium_unavailable_value\\':\\'__debezium_unavailable_value\\'}'";
+
+        assertThat(typed("'type':'string','name':'io.debezium.data.Json'", placeholder)
+                        .isPresent("c"))
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, 1234, 1234", "3, 100, 100", "9, -123, -123", "9, BNI=, 1234", "9, 0, 0"})
+    void aGivenDecimalIsReadFromDigitsOrBase64(int precision, String sent, long expected) {
+        assertThat(after("{'n':'" + sent + "'}", Map.of("column-types", "n DECIMAL(" + precision + ",0)"))
+                        .getLong("n"))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"9, 1234, both digits and base64", "2, BNI=, more digits"})
+    void aGivenDecimalThatIsAmbiguousOrTooLongIsAnError(int precision, String sent, String reason) {
+        RowImage row = after("{'n':'" + sent + "'}", Map.of("column-types", "n DECIMAL(" + precision + ",0)"));
+
+        assertThatThrownBy(() -> row.get("n")).hasMessageContainingAll("shop.orders.n", reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'id':7,'payload':null}",
+                "{'topic':'x','payload':null}",
+                "{'id':7,'status':'END','amount':5}",
+                "{'id':7,'ddl':'x'}"
+            })
+    void anUnwrappedRowIsRefusedEvenIfItsColumnsAreNamedLikeTheEnvelopes(String row) {
+        assertThatThrownBy(() -> decode(row, Map.of())).hasMessageContaining("ExtractNewRecordState");
+    }
 }

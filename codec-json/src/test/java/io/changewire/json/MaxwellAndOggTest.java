@@ -113,4 +113,14 @@ class MaxwellAndOggTest {
                 .isInstanceOf(DecodeException.class)
                 .hasMessageContaining(reason);
     }
+
+    @Test
+    void goldenGateSendsAJsonColumnAsAStringThatHoldsIt() {
+        RowChange change = (RowChange) decode(
+                        "{'table':'S.T','op_type':'I','after':{'doc':'{\\'a\\':1}'}}",
+                        Map.of("column-types", "doc JSON"))
+                .get(0);
+
+        assertThat(change.row().get("doc")).isEqualTo("{\"a\":1}");
+    }
 }

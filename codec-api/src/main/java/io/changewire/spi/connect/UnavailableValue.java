@@ -22,6 +22,9 @@ public final class UnavailableValue {
 
     private static final byte[] BYTES = TEXT.getBytes(UTF_8);
     private static final ByteRun RUN = ByteRun.of(TEXT);
+    // PostgreSQL's hstore, which by default is a string of JSON.
+    private static final String AS_HSTORE = "{\"" + TEXT + "\":\"" + TEXT + "\"}";
+    private static final ByteRun HSTORE_RUN = ByteRun.of(AS_HSTORE);
     private static final String AS_UUID = UUID.nameUUIDFromBytes(BYTES).toString();
 
     private UnavailableValue() {}
@@ -37,14 +40,16 @@ public final class UnavailableValue {
                 "[\"" + base64 + "\"]",
                 "[\"" + AS_UUID + "\"]",
                 numbers,
-                "{\"" + TEXT + "\":\"" + TEXT + "\"}");
+                AS_HSTORE,
+                AS_HSTORE.replace("\"", "\\\""));
     }
 
     /** Whether the cell is a span of {@code bytes} that spells the placeholder. */
     public static boolean isAt(byte[] bytes, long cell) {
-        return Cells.length(cell) == TEXT.length()
+        ByteRun form = Cells.length(cell) == TEXT.length() ? RUN : HSTORE_RUN;
+        return Cells.length(cell) == form.length()
                 && Cells.isSpan(cell)
-                && RUN.isAt(bytes, Cells.offset(cell), bytes.length);
+                && form.isAt(bytes, Cells.offset(cell), bytes.length);
     }
 
     /** Whether a finished value is the placeholder, in any of the forms that it takes in arrays and maps too. */
@@ -55,7 +60,9 @@ public final class UnavailableValue {
         if (value instanceof Map<?, ?> map) {
             return map.size() == 1 && TEXT.equals(map.get(TEXT));
         }
-        return value instanceof byte[] bytes ? Arrays.equals(bytes, BYTES) : TEXT.equals(value);
+        return value instanceof byte[] bytes
+                ? Arrays.equals(bytes, BYTES)
+                : TEXT.equals(value) || AS_HSTORE.equals(value);
     }
 
     private static boolean isOneNumberForEachByte(List<?> list) {

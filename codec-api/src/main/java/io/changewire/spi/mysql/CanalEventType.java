@@ -73,11 +73,11 @@ public enum CanalEventType {
                 yield new Statement(table, sql, true, source);
             }
             case CREATE -> new SchemaChange(SchemaChange.Type.CREATE, table, sql, source);
-            case ALTER -> new SchemaChange(SchemaChange.Type.ALTER, table, sql, source);
+            case ALTER -> new SchemaChange(SqlText.alterType(SchemaChange.Type.ALTER, sql), table, sql, source);
             case ERASE -> new SchemaChange(SchemaChange.Type.DROP, table, sql, source);
             case RENAME -> new SchemaChange(SchemaChange.Type.RENAME, table, sql, source);
-            case CINDEX -> new SchemaChange(SchemaChange.Type.CREATE_INDEX, table, sql, source);
-            case DINDEX -> new SchemaChange(SchemaChange.Type.DROP_INDEX, table, sql, source);
+            case CINDEX -> new SchemaChange(SqlText.alterType(SchemaChange.Type.CREATE_INDEX, sql), table, sql, source);
+            case DINDEX -> new SchemaChange(SqlText.alterType(SchemaChange.Type.DROP_INDEX, sql), table, sql, source);
             case TRUNCATE -> new Truncate(table, sql, source);
             case QUERY -> SqlText.classify(isDdl, table, sql, source);
             case XACOMMIT -> new TransactionMark(TransactionMark.Type.COMMIT, xid(source), source);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The readers of values as Canal spells them, which is the same in protobuf and in JSON: spans of UTF-8 text. */
 public final class CanalReaders {
     /** The tag of a span whose characters each stand for one byte of the value's UTF-8. See {@link #tagFor}. */
-    public static final int BYTES_OF_TEXT = 1;
+    static final int BYTES_OF_TEXT = 1;
 
     // java.sql.Types, which is in a module that we do not otherwise need.
     private static final Set<Integer> BINARY_SQL_TYPES = Set.of(2004, -2, -3, -4);

@@ -21,9 +21,12 @@ final class MySqlTypes {
 
     private static boolean describes(MySqlType type, ColumnType column) {
         ColumnType readBack = type.columnType(column.kind() == Kind.TIMESTAMP ? ZoneOffset.UTC : null);
+        // PostgreSQL's TIMESTAMP(29,6) is MySQL's DATETIME(6).
+        boolean needsScale =
+                column.kind() == Kind.DECIMAL || (column.kind() == Kind.DATETIME && type.family() == Family.TIMESTAMP);
         return readBack.kind() == column.kind()
                 && readBack.labels().equals(column.labels())
-                && (column.kind() != Kind.DECIMAL || readBack.scale().equals(column.scale()));
+                && (!needsScale || readBack.scale().equals(column.scale()));
     }
 
     private static String widest(ColumnType column) {

@@ -16,7 +16,12 @@ public final class SqlText {
     private static final Pattern ON_DATABASE = words("(create|alter|drop)\\s++(or\\s++replace\\s++)?(database|schema)");
     private static final Pattern ON_TABLE = words("(create|alter|drop|rename)\\s++tables?");
     private static final Pattern RENAMES_TABLE =
-            Pattern.compile("(?i)\\srename\\s++(?!(?:column|index|key|constraint)\\b)");
+            Pattern.compile("(?i)[\\s,]rename\\s++(?!(?:column|index|key|constraint)\\b)");
+    private static final Pattern ALTERS_TABLE = words("alter\\s++table");
+    private static final Pattern NEVER_WITH_ROWS = words("alter|drop|rename|truncate");
+    // Strings, quoted names and comments. One that is not closed runs to the end, which keeps the search linear.
+    private static final Pattern QUOTED = Pattern.compile(
+            "(?s)'(?:[^'\\\\]++|\\\\.)*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?|`[^`]*+`?|/\\*(?!!).*?(?:\\*/|\\z)|(?:#|--\\s)[^\\n]*+");
     private static final Pattern ON_INDEX = words("(create|drop)\\s++((unique|fulltext|spatial)\\s++)?index");
     private static final Pattern ADDS_ROWS = words("insert|replace|load");
     private static final Pattern DELETE = words("delete");
@@ -31,14 +36,15 @@ public final class SqlText {
 
     /**
      * Canal flags as DDL every statement that was logged as one and that it does not know for DML, and leaves the flag
-     * off the text that accompanies rows. Up to 1.1.4 it also left it off DDL on a database.
+     * off the text that accompanies rows. Up to 1.1.4 it also left it off DDL on a database, and DDL that it could not parse.
      */
     static ChangeEvent classify(boolean isDdl, TableId table, String sql, Source source) {
         String text = sql.substring(firstWord(sql));
         if (ON_DATABASE.matcher(text).lookingAt()) {
             return new SchemaChange(SchemaChange.Type.OTHER, table, sql, source);
         }
-        if (!isDdl || SAVEPOINT.matcher(text).lookingAt()) {
+        if (!(isDdl || NEVER_WITH_ROWS.matcher(text).lookingAt())
+                || SAVEPOINT.matcher(text).lookingAt()) {
             return new Statement(table, sql, false, source);
         }
         if (CHANGES_ROWS.matcher(text).lookingAt()) {
@@ -57,12 +63,37 @@ public final class SqlText {
         return undecided ? new SchemaChange(said, table, sql, source) : byText;
     }
 
+    /** Canal types an ALTER TABLE by its first clause alone, and a later one can rename the table or change a column. */
+    static SchemaChange.Type alterType(SchemaChange.Type ofFirstClause, String sql) {
+        String text = sql.substring(firstWord(sql));
+        if (!ALTERS_TABLE.matcher(text).lookingAt()) {
+            return ofFirstClause;
+        }
+        return hasSeveralClauses(withoutQuoted(text)) ? ddlType(text) : ofFirstClause;
+    }
+
+    private static boolean hasSeveralClauses(String text) {
+        int depth = 0;
+        for (int at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (next == ',' && depth == 0) {
+                return true;
+            }
+            depth += next == '(' ? 1 : next == ')' ? -1 : 0;
+        }
+        return false;
+    }
+
+    private static String withoutQuoted(String text) {
+        return QUOTED.matcher(text).replaceAll(" _ ");
+    }
+
     private static SchemaChange.Type ddlType(String text) {
         Matcher onTable = ON_TABLE.matcher(text);
         if (onTable.lookingAt()) {
             SchemaChange.Type type = SchemaChange.Type.valueOf(onTable.group(1).toUpperCase(Locale.ROOT));
             return type == SchemaChange.Type.ALTER
-                            && RENAMES_TABLE.matcher(text).find()
+                            && RENAMES_TABLE.matcher(withoutQuoted(text)).find()
                     ? SchemaChange.Type.RENAME
                     : type;
         }

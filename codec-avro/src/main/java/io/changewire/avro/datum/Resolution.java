@@ -19,7 +19,7 @@ public final class Resolution {
     private Resolution() {}
 
     /** The one branch of a union that is not null; any other schema itself. */
-    public static Schema withoutNull(Schema schema) {
+    static Schema withoutNull(Schema schema) {
         if (!schema.isUnion()) {
             return schema;
         }

@@ -26,6 +26,10 @@ final class Scalars {
         ColumnType from = written.type();
         ColumnType to = wanted.type();
         ValueReader chosen = wanted;
+        if ((from.kind() == Kind.BIG_INTEGER && to.scale().orElse(0) != 0)
+                || (to.kind() == Kind.BIG_INTEGER && from.scale().orElse(0) != 0)) {
+            return new Unresolved("a decimal's scale differs");
+        }
         if (ENCODED.contains(from.kind()) && ENCODED.contains(to.kind())) {
             boolean sameDigits =
                     from.precision().equals(to.precision()) && from.scale().equals(to.scale());

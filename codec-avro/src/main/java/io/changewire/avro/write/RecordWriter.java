@@ -22,9 +22,11 @@ final class RecordWriter implements ValueWriter {
     final List<ValueWriter> writers = new ArrayList<>();
 
     private final List<Schema.Field> fields;
+    private final boolean fillsDefaults;
     private final SchemaCache<int[]> columnsByField = new SchemaCache<>(this::bind);
 
-    RecordWriter(Schema record) {
+    RecordWriter(Schema record, boolean fillsDefaults) {
+        this.fillsDefaults = fillsDefaults;
         fields = record.getFields();
     }
 
@@ -64,6 +66,12 @@ final class RecordWriter implements ValueWriter {
                     .orElse(-1);
             if (column < 0 && !field.hasDefaultValue()) {
                 throw new Unfit("the row has no such column, and the field has no default").in(field.name());
+            }
+            if (column < 0 && !fillsDefaults) {
+                throw new Unfit(
+                                "the row has no such column; if the table lacks it too, and not only this row image, set "
+                                        + RowEncoder.FILL_DEFAULTS.key() + "=true")
+                        .in(field.name());
             }
             columns[field.pos()] = column;
             used.add(column);

@@ -27,6 +27,11 @@ public final class RowEncoder implements ChangeEncoder {
                     "Whether to write an update as its new row and a delete as its old row, which then look like inserts.")
             .withDefault("false");
 
+    /** Off by default: Canal leaves a column that was not logged out of its row, just like one that the table lacks. */
+    public static final Option<Boolean> FILL_DEFAULTS = Option.flag(
+                    "fill-defaults", "Whether a field of the given schema that has no column takes its default.")
+            .withDefault("false");
+
     static final String FORMAT = "avro";
 
     private final boolean changesAsRows;

@@ -33,7 +33,7 @@ final class ValueWriters {
     RecordWriter record(Schema schema) {
         RecordWriter record = records.get(schema);
         if (record == null) {
-            record = new RecordWriter(schema);
+            record = new RecordWriter(schema, options.get(RowEncoder.FILL_DEFAULTS));
             records.put(schema, record);
             for (Schema.Field field : schema.getFields()) {
                 record.writers.add(of(field.schema()));
@@ -173,7 +173,10 @@ final class ValueWriters {
                 }
             }
             throw new Unfit(
-                    "no branch of its Avro type takes this " + value.getClass().getSimpleName());
+                    "no branch of its Avro type takes this " + value.getClass().getSimpleName()
+                            + (type.kind() == ColumnType.Kind.ANY
+                                    ? "; if its source tells no types, give the decoder column-types"
+                                    : ""));
         }
 
         @Override

@@ -66,7 +66,7 @@ public final class RowBinder<T> {
 
     /**
      * This binder, taking DATE and DATETIME values to be on the clocks of a zone where a property needs an instant, as
-     * a {@code java.util.Date} does. A property's {@code @JsonFormat(timezone = ...)} comes first.
+     * a {@code java.util.Date} does, and giving a TIMESTAMP on those clocks to a {@code LocalDateTime}. A property's {@code @JsonFormat(timezone = ...)} comes first.
      */
     public RowBinder<T> withZone(ZoneId zone) {
         return new RowBinder<>(type, given, requireNonNull(zone, "zone"));

@@ -63,7 +63,10 @@ record Times(@Nullable ZoneId zone, @Nullable DateTimeFormatter pattern, boolean
     }
 
     LocalDateTime dateTime(RowImage row, int column) {
-        LocalDateTime time = wallClock(value(row, column));
+        Object value = value(row, column);
+        LocalDateTime time = value instanceof Instant instant && zone != null
+                ? LocalDateTime.ofInstant(instant, zone)
+                : wallClock(value);
         return time != null ? time : requireNonNull(row.getDateTime(column));
     }
 

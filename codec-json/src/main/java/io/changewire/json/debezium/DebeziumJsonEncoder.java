@@ -62,7 +62,7 @@ final class DebeziumJsonEncoder implements ChangeEncoder {
                             List.of(struct("", "", List.of(Field.of("type", Literal.STRING)))))));
     private static final byte[] MARK_SCHEMA = schema(
             "TransactionMetadataValue",
-            List.of(Field.of("status", Literal.STRING), Field.of("id", Literal.STRING), TS_MS));
+            List.of(Field.of("status", Literal.STRING), Field.of("id", Literal.STRING), Field.of("event_count", Literal.INT64), TS_MS));
 
     private final Options options;
     private final boolean withSchema;
@@ -164,7 +164,7 @@ final class DebeziumJsonEncoder implements ChangeEncoder {
                         options.format(), "Debezium has no mark for the " + mark.type() + " of an XA transaction");
         };
         begin(MARK_SCHEMA)
-                .raw("{\"status\":\"" + status + "\",\"id\":" + quote(mark.id()) + ",\"ts_ms\":"
+                .raw("{\"status\":\"" + status + "\",\"id\":" + quote(mark.id()) + ",\"event_count\":null,\"ts_ms\":"
                         + millis(mark.source().time()));
     }
 

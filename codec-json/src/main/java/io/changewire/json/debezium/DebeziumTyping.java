@@ -51,7 +51,8 @@ final class DebeziumTyping implements JsonTable.Typing {
     private TypedReader given(String name, MySqlType type) {
         ConnectType connect = ConnectTypes.byDefault(type);
         List<Field> parts = connect.literal() == Literal.STRUCT ? Field.partsOf(connect) : List.of();
-        return FieldReader.of(Field.of(name, connect, parts), options);
+        TypedReader reader = FieldReader.of(Field.of(name, connect, parts), options);
+        return type.family() == MySqlType.Family.DECIMAL ? GivenDecimalReader.of(reader, type, options) : reader;
     }
 
     /** The fields of both images. Parsed only when a row needs them, since DDL messages have large schemas. */

@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Debezium's message in JSON: its grammar, and a scan of one seen as {@link DebeziumMessage} wants it. */
@@ -66,7 +65,10 @@ final class Envelope extends DebeziumMessage {
 
     /** Whether this is how {@code JsonConverter} can write a tombstone: a wrapper around nothing. */
     boolean isTombstone() {
-        return scan.has(PAYLOAD) && !scan.hasValue(PAYLOAD);
+        return scan.has(PAYLOAD)
+                && !scan.hasValue(PAYLOAD)
+                && !scan.table().definition().hasUnknownMembers()
+                && SCALARS.values().stream().noneMatch(scan::has);
     }
 
     /**
@@ -74,7 +76,10 @@ final class Envelope extends DebeziumMessage {
      * row looks after the transformation {@code ExtractNewRecordState}, and it must not vanish.
      */
     void checkIsDebeziums() {
-        boolean announcesItself = Stream.of(Member.STATUS, Member.DDL).anyMatch(member -> scan.hasValue(scalar(member)))
+        // A row can have a column named status or ddl, too.
+        boolean announcesItself = (scan.hasValue(scalar(Member.STATUS)) && scan.has(EVENT_COUNT))
+                || (scan.hasValue(scalar(Member.DDL))
+                        && (scan.hasValue(SOURCE) || scan.has(scalar(Member.DDL_DATABASE))))
                 || scan.table().definition().json(TABLE_CHANGES) != null;
         boolean isHeartbeat = scan.hasValue(scalar(Member.OUTER_TIME))
                 && !scan.table().definition().hasUnknownMembers()

@@ -131,6 +131,9 @@ final class FieldWriter {
 
     private void writeDecimal(JsonOutput out, BigDecimal value) {
         if (field.children().isEmpty()) {
+            if (value.precision() > type.precision().orElse(Integer.MAX_VALUE)) {
+                throw new Refusal("the value has more digits than its type declares");
+            }
             out.base64(value.setScale(type.scale().orElse(0)).unscaledValue().toByteArray());
         } else {
             out.raw("{\"scale\":" + value.scale() + ",\"value\":")

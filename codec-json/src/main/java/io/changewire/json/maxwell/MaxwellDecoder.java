@@ -58,7 +58,7 @@ final class MaxwellDecoder extends ScanningDecoder<JsonTable> {
     MaxwellDecoder(Options options) {
         super(GRAMMAR, options);
         context = new JsonTable.Context(options, budget, MaxwellDecoder::id, DATABASE, TABLE);
-        typing = new PrintedTyping(options, ZoneOffset.UTC);
+        typing = new PrintedTyping(options, ZoneOffset.UTC, /* jsonInPlace= */ true);
     }
 
     private static TableId id(Scan<?> scan) {

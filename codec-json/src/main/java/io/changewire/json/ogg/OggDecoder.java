@@ -53,7 +53,7 @@ final class OggDecoder extends ScanningDecoder<JsonTable> {
         super(GRAMMAR, options);
         context = new JsonTable.Context(options, budget, OggDecoder::id, TABLE);
         ZoneId zone = options.find(Options.TIME_ZONE).orElse(null);
-        typing = new PrintedTyping(options, zone);
+        typing = new PrintedTyping(options, zone, /* jsonInPlace= */ false);
         times = zone == null ? null : CanalReaders.of(MySqlType.parse("timestamp"), zone, Options.InvalidDates.NULL);
     }
 

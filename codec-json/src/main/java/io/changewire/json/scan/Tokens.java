@@ -23,7 +23,7 @@ public final class Tokens {
     public static final int CONTAINER = 7;
 
     /** The whole tag of a string after {@link Row#markString}. */
-    public static final int MARKED = 1;
+    static final int MARKED = 1;
 
     /** A {@link #STRING} that happens to be known as ASCII. */
     static final int ASCII = 4;

@@ -18,9 +18,16 @@ import org.jspecify.annotations.Nullable;
 public final class PrintedTyping implements JsonTable.Typing {
     private final Options options;
     private final @Nullable ZoneId writtenIn;
+    private final boolean jsonInPlace;
 
-    /** TIMESTAMP text is in the zone {@code writtenIn}, or in an unknown one if that is null. */
-    public PrintedTyping(Options options, @Nullable ZoneId writtenIn) {
+    /**
+     * A producer's spelling.
+     *
+     * @param writtenIn the zone of TIMESTAMP text, or null if it is unknown
+     * @param jsonInPlace whether a JSON column's value is part of the message's JSON, rather than a string that holds it
+     */
+    public PrintedTyping(Options options, @Nullable ZoneId writtenIn, boolean jsonInPlace) {
+        this.jsonInPlace = jsonInPlace;
         this.options = options;
         this.writtenIn = writtenIn;
     }
@@ -39,11 +46,11 @@ public final class PrintedTyping implements JsonTable.Typing {
                 new TypedReader(column, reading((bytes, cell) -> type.pad(Tokens.base64(bytes, cell))));
             case ENUM -> TypedReader.ofText(relabelled(column, Kind.ENUM));
             case SET -> new TypedReader(relabelled(column, Kind.SET), reading(PrintedTyping::labels));
-            // Maxwell writes a JSON column's value in place, so a string there has lost its quotes.
+            // A string in place has lost its quotes.
             case JSON ->
                 new TypedReader(column, reading((bytes, cell) -> {
                     String text = Tokens.TEXT.readText(bytes, cell);
-                    return Tokens.isString(cell) ? JsonOutput.quote(text) : text;
+                    return jsonInPlace && Tokens.isString(cell) ? JsonOutput.quote(text) : text;
                 }));
             // Geometry comes as WKT, without its SRID.
             case GEOMETRY, CHAR, VARCHAR, TEXT -> TypedReader.ofText(relabelled(column, Kind.TEXT));

@@ -372,4 +372,17 @@ class BoundValuesTest {
                         holding.apply(RowImage.builder(address).set(1, 1L << 40).build()), AsAddress.class))
                 .hasMessageContainingAll("shop.orders.v: ", "does not fit an int");
     }
+
+    record Seen(LocalDateTime at) {}
+
+    @Test
+    void aTimestampBindsToTheClocksOfTheBindersZone() {
+        RowImage row = Rows.rowUnder(Map.of("time-zone", "UTC"), "at", "timestamp", "2024-03-01 01:30:00");
+
+        assertThat(RowBinder.of(Seen.class)
+                        .withZone(ZoneId.of("Asia/Shanghai"))
+                        .bind(row)
+                        .at())
+                .isEqualTo("2024-03-01T09:30:00");
+    }
 }

@@ -6,11 +6,19 @@ import java.util.List;
 
 /** Writes events to a stream as a file of one format. Not safe for use by several threads. */
 public interface EventWriter extends Closeable {
-    /** Whether the format has a place for events of this kind. */
+    /** Whether the format has a place for events of this kind. Any thread can ask. */
     boolean supports(ChangeEvent.Kind kind);
 
     /** Writes all of the events or, if it throws what {@link ChangeEncoder#encode(List)} throws, none of them. */
     void write(List<? extends ChangeEvent> events) throws IOException;
+
+    /**
+     * Does as much of {@link #write} as needs no order. Unlike the methods that write, it can be called by several
+     * threads at once. Either step can throw what {@code write} throws.
+     */
+    default Prepared prepare(List<? extends ChangeEvent> events) {
+        return () -> write(events);
+    }
 
     /** Passes on everything written so far. */
     void flush() throws IOException;
@@ -18,4 +26,14 @@ public interface EventWriter extends Closeable {
     /** Finishes the file, and closes the stream. */
     @Override
     void close() throws IOException;
+
+    /** Events that are ready to be written. */
+    interface Prepared {
+        void write() throws IOException;
+
+        /** The size of what is already encoded, so that a caller can bound what it holds back. */
+        default long bytes() {
+            return 0;
+        }
+    }
 }

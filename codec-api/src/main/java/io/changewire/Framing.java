@@ -33,6 +33,11 @@ public interface Framing {
         return false;
     }
 
+    /** Whether a file in this framing is text, which a terminal can show. */
+    default boolean isText() {
+        return false;
+    }
+
     /** A reader that refuses a message longer than {@code maxMessageBytes} without holding more than that. */
     Reader reader(InputStream in, int maxMessageBytes);
 
@@ -48,6 +53,14 @@ public interface Framing {
          */
         @Nullable
         WireMessage next() throws IOException;
+
+        /**
+         * The message last read as it stands in the input, for setting it aside. It differs only where {@link #next()}
+         * tidies a message, and is valid as long.
+         */
+        default WireMessage verbatim(WireMessage last) {
+            return last;
+        }
 
         /** Where the message last read, or being read, stands: {@code line 7} or {@code frame 3}, counted from 1. */
         String location();

@@ -20,6 +20,11 @@ final class LineFraming implements Framing {
     }
 
     @Override
+    public boolean isText() {
+        return true;
+    }
+
+    @Override
     public Reader reader(InputStream in, int maxMessageBytes) {
         return new LineReader(in, maxMessageBytes);
     }
@@ -72,8 +77,11 @@ final class LineFraming implements Framing {
             // Files that were joined with cat have a byte-order mark on later lines too.
             int from = BYTE_ORDER_MARK.isAt(buffer, start, end) ? start + BYTE_ORDER_MARK.length() : start;
             int to = end;
-            while (to > from && (buffer[to - 1] == '\r' || isBlank(from, to))) {
-                to = buffer[to - 1] == '\r' ? to - 1 : from;
+            while (to > from && buffer[to - 1] == '\r') {
+                to--;
+            }
+            if (isBlank(from, to)) {
+                to = from;
             }
             start = Math.min(end + 1, filled);
             if (to - from > maxMessageBytes) {

@@ -49,7 +49,7 @@
       <artifactId>xz</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- Without a binding, Avro's logging complains on standard error. -->
+    <!-- Without a binding, the logging of Avro and Kafka complains on standard error. -->
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
@@ -60,6 +60,23 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <!-- Only for the width of characters, which needs nothing native. -->
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>4.6.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -88,6 +105,19 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <!-- Libraries keep their notices under the same few names, and each must survive. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.changewire.cli.Main</mainClass>
                   <manifestEntries>
@@ -96,6 +126,28 @@
                   </manifestEntries>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The example decoder must arrive through the plugin flag. -->
+          <classpathDependencyExcludes>io.changewire:example-custom-decoder</classpathDependencyExcludes>
+        </configuration>
+        <executions>
+          <!-- These tests start the bundle as a process, so they run after it is built. -->
+          <execution>
+            <id>bundle</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
             </configuration>
           </execution>
         </executions>
@@ -116,6 +168,17 @@
         <dependency>
           <groupId>io.changewire</groupId>
           <artifactId>test-support</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.changewire</groupId>
+          <artifactId>test-broker</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.changewire</groupId>
+          <artifactId>example-custom-decoder</artifactId>
+          <version>${project.version}</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

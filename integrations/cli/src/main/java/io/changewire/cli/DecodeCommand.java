@@ -1,29 +1,47 @@
 package io.changewire.cli;
 
+import io.changewire.Providers;
+import io.changewire.cli.output.TableOutput;
+import io.changewire.cli.terminal.Console;
+import io.changewire.cli.terminal.Failure;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** {@code changewire decode}. */
 @Command(
         name = "decode",
-        description = "Prints each event as a line of JSON.",
-        footerHeading = "%nExamples:%n",
+        description = "Prints each event as a line of JSON, or rows as tables.",
         footer = {
             "  changewire decode -o time-zone=Asia/Shanghai orders.frames",
+            "  changewire decode --table --include-tables 'shop\\.orders' --limit 20 orders.jsonl.gz",
+            "  changewire decode --dead-letter bad.jsonl orders.jsonl > events.jsonl",
+            "  changewire decode --bootstrap-server localhost:9092 --topic orders --follow",
             "  kcat -C -b localhost -t orders -e -f '%%R%%s' | changewire decode -"
         })
-final class DecodeCommand implements Runnable {
-    private final Console console;
+final class DecodeCommand extends ReadingCommand {
+    @Option(names = "--table", order = 1, description = "Show rows aligned under their tables, for a person.")
+    private boolean table;
 
-    @Mixin
-    private InputFlags input = new InputFlags();
+    @Option(
+            names = "--cell-width",
+            paramLabel = "N",
+            order = 2,
+            description = "With --table, cut values at N characters; 0 for never. Default: ${DEFAULT-VALUE}.")
+    private int cellWidth = 40;
 
     DecodeCommand(Console console) {
-        this.console = console;
+        super(console);
     }
 
     @Override
-    public void run() {
-        new Conversion(input, "json", console).run();
+    void run(Providers providers) {
+        if (cellWidth < 0) {
+            throw Failure.badUsage("--cell-width cannot be negative");
+        }
+        if (table) {
+            showIn(new TableOutput(console, cellWidth == 0 ? Integer.MAX_VALUE : cellWidth), providers);
+        } else {
+            convertTo("json", providers);
+        }
     }
 }

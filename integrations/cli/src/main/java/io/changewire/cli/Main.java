@@ -3,15 +3,22 @@ package io.changewire.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.changewire.cli.terminal.Console;
+import io.changewire.cli.terminal.Failure;
+import io.changewire.cli.terminal.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 
 /** The entry point. The exit status is 0 when done, 1 for bad data and 2 for bad usage. */
@@ -20,36 +27,76 @@ import picocli.CommandLine.ScopeType;
         description = "Decodes change-data-capture messages into typed events.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
-        scope = ScopeType.INHERIT)
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  changewire inspect --bootstrap-server localhost:9092 --topic orders --from-beginning",
+            "  changewire decode --table --limit 20 orders.frames",
+            "  changewire convert --to canal-json orders.frames > orders.jsonl",
+            "",
+            "The exit status is 0 when done, 1 for bad data and 2 for bad usage."
+        })
 public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
         // System.out would swallow the error of a closed pipe or a full disk.
-        System.exit(run(System.in, new FileOutputStream(FileDescriptor.out), System.err, args));
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        System.exit(run(new Console(System.in, out, System.err, Terminal.ofThisProcess()), args));
     }
 
-    /** Runs a command on the given streams, and returns its exit status. */
+    /** Runs a command on the given streams, none of which is a terminal, and returns its exit status. */
     public static int run(InputStream in, OutputStream out, OutputStream err, String... args) {
-        Console console = new Console(in, out, writer(err));
-        return new CommandLine(new Main())
-                .addSubcommand(new DecodeCommand(console))
-                .addSubcommand(new ConvertCommand(console))
-                .setExpandAtFiles(false)
-                .setOut(writer(out))
-                .setErr(console.err())
-                .setExecutionExceptionHandler((e, command, parsed) -> {
-                    if (!(e instanceof Failure failure)) {
-                        throw e;
-                    }
-                    console.report(requireNonNull(failure.getMessage()));
-                    return failure.status();
-                })
-                .execute(args);
+        return run(new Console(in, out, err, Terminal.NONE), args);
     }
 
-    private static PrintWriter writer(OutputStream stream) {
-        return new PrintWriter(new OutputStreamWriter(stream, UTF_8), true);
+    private static int run(Console console, String... args) {
+        try {
+            return new CommandLine(new Main())
+                    .addSubcommand(new InspectCommand(console))
+                    .addSubcommand(new DecodeCommand(console))
+                    .addSubcommand(new ConvertCommand(console))
+                    .addSubcommand(new FormatsCommand(console))
+                    .addSubcommand(new CompletionCommand(console))
+                    .setExpandAtFiles(false)
+                    .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF))
+                    .setOut(new PrintWriter(new OutputStreamWriter(console.out(), UTF_8), true))
+                    .setErr(console.err())
+                    .setParameterExceptionHandler((e, given) -> explain(e, given.length == 0, console))
+                    .setExecutionExceptionHandler((e, command, parsed) -> explain(e, console))
+                    .execute(args);
+        } finally {
+            console.finish();
+        }
+    }
+
+    private static int explain(ParameterException e, boolean noArguments, Console console) {
+        CommandLine command = e.getCommandLine();
+        if (noArguments) {
+            command.usage(console.err());
+        } else {
+            console.report(
+                    e.getMessage() + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
+        }
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    private static int explain(Exception e, Console console) throws Exception {
+        if (e instanceof Failure failure) {
+            console.report(requireNonNull(failure.getMessage()));
+            return failure.status();
+        }
+        if (e instanceof UncheckedIOException unwritten) {
+            IOException cause = requireNonNull(unwritten.getCause());
+            // A reader such as head that has seen enough is no failure.
+            return Console.isClosedPipe(cause)
+                    ? CommandLine.ExitCode.OK
+                    : explain(Failure.badData("cannot write the output: " + Failure.reason(cause)), console);
+        }
+        throw e;
     }
 
     /** The version in the jar's manifest. */

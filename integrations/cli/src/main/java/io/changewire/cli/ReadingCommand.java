@@ -1,0 +1,195 @@
+package io.changewire.cli;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.Limits;
+import io.changewire.Options;
+import io.changewire.Providers;
+import io.changewire.cli.input.FileSource;
+import io.changewire.cli.input.Framings;
+import io.changewire.cli.input.MessageSource;
+import io.changewire.cli.output.EncodedOutput;
+import io.changewire.cli.pipeline.DeadLetters;
+import io.changewire.cli.pipeline.Output;
+import io.changewire.cli.pipeline.Pipeline;
+import io.changewire.cli.terminal.Console;
+import io.changewire.cli.terminal.Failure;
+import io.changewire.cli.terminal.Text;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What the commands that read messages share: their flags, and the pipeline that the flags describe. */
+abstract class ReadingCommand implements Runnable {
+    private static final int MOST_DEFAULT_THREADS = 8;
+    // Each thread has its own cache of tables.
+    private static final long HEAP_FOR_A_THREAD = 56L << 20;
+
+    final Console console;
+
+    @Option(
+            names = "--format",
+            paramLabel = "F",
+            order = 10,
+            completionCandidates = Names.OfDecoders.class,
+            description = "The messages' format. Default: recognise each.")
+    String format = Codecs.AUTO;
+
+    @Option(
+            names = "--framing",
+            paramLabel = "NAME",
+            order = 11,
+            completionCandidates = Names.OfFramings.class,
+            description = "How a file holds its messages: lines, frames, json or whole. Default: recognise it.")
+    private @Nullable String framing;
+
+    @Option(
+            names = {"-o", "--option"},
+            paramLabel = "key=value",
+            order = 12,
+            description = "An option of a format, such as time-zone. 'changewire formats' lists them.")
+    private Map<String, String> options = new LinkedHashMap<>();
+
+    @Option(
+            names = "--include-tables",
+            paramLabel = "REGEX",
+            order = 20,
+            description = "Keep only the tables whose whole database.table matches.")
+    private @Nullable String includeTables;
+
+    @Option(names = "--exclude-tables", paramLabel = "REGEX", order = 21, description = "Drop the tables that match.")
+    private @Nullable String excludeTables;
+
+    @Option(names = "--limit", paramLabel = "N", order = 22, description = "Stop after N events.")
+    private long limit = Pipeline.NO_LIMIT;
+
+    @Option(
+            names = "--dead-letter",
+            paramLabel = "FILE",
+            order = 30,
+            description = "Set bad messages aside in this new file, and go on.")
+    @Nullable
+    Path deadLetterFile;
+
+    @Option(names = "--threads", paramLabel = "N", order = 91, description = "Threads that decode. Default: a core each.")
+    private int threads = defaultThreads();
+
+    @Mixin
+    private KafkaFlags kafka = new KafkaFlags();
+
+    @Mixin
+    private Plugins plugins = new Plugins();
+
+    @Parameters(
+            paramLabel = "FILE",
+            description = "Files to read, in order. They can be compressed with gzip; - is standard input.")
+    private List<Path> files = new ArrayList<>();
+
+    ReadingCommand(Console console) {
+        this.console = console;
+    }
+
+    private static int defaultThreads() {
+        Runtime runtime = Runtime.getRuntime();
+        long affordable = Math.max(runtime.maxMemory() / HEAP_FOR_A_THREAD, 1);
+        return (int) Math.min(Math.min(runtime.availableProcessors(), MOST_DEFAULT_THREADS), affordable);
+    }
+
+    abstract void run(Providers providers);
+
+    @Override
+    public final void run() {
+        if (limit < 0 || threads < 1) {
+            throw Failure.badUsage(limit < 0 ? "--limit cannot be negative" : "--threads must be at least 1");
+        }
+        setOption(Options.INCLUDE_TABLES.key(), includeTables);
+        setOption(Options.EXCLUDE_TABLES.key(), excludeTables);
+        plugins.run(this::run);
+    }
+
+    private void setOption(String key, @Nullable String value) {
+        if (value != null && options.put(key, value) != null) {
+            throw Failure.badUsage(key + " is given twice, as a flag and as an option");
+        }
+    }
+
+    /** Writes the events in a format. An option goes to each side that declares it. */
+    final void convertTo(String target, Providers providers) {
+        Map<String, String> forEncoder = declaredBy(checked(() -> providers.encoderOptions(target)));
+        // The decoder also gets those that neither side declares, and names them.
+        Map<String, String> forDecoder = new HashMap<>(options);
+        forDecoder.keySet().removeAll(forEncoder.keySet());
+        forDecoder.putAll(declaredBy(checked(() -> providers.decoderOptions(format))));
+        if (!providers.encoder(target).framing().isText() && console.outputIsTerminal()) {
+            throw Failure.badUsage(target + " is binary, so it is not written to a terminal; redirect the output");
+        }
+        Map<ChangeEvent.Kind, Long> leftOut = read(providers, forDecoder, () -> encodedOutput(target, forEncoder));
+        leftOut.forEach((kind, count) -> console.report("left out " + Text.count(count, Text.word(kind) + " event")
+                + ": " + target + " has no place for them"));
+    }
+
+    private Map<String, String> declaredBy(List<io.changewire.Option<?>> declared) {
+        Map<String, String> given = new HashMap<>(options);
+        given.keySet().retainAll(declared.stream().map(io.changewire.Option::key).toList());
+        return given;
+    }
+
+    private Output encodedOutput(String target, Map<String, String> forEncoder) {
+        try {
+            return new EncodedOutput(Codecs.writer(target, forEncoder, console.out()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Shows the events to a person. */
+    final void showIn(Output output, Providers providers) {
+        read(providers, options, () -> output);
+    }
+
+    private Map<ChangeEvent.Kind, Long> read(
+            Providers providers, Map<String, String> forDecoder, Supplier<Output> newOutput) {
+        ChangeDecoder decoder = checked(() -> Codecs.decoder(format, forDecoder));
+        MessageSource source = source(providers, decoder, forDecoder);
+        try (DeadLetters deadLetters = deadLetterFile == null ? null : new DeadLetters(deadLetterFile, files, console);
+                Output output = checked(newOutput)) {
+            return new Pipeline(decoder, output, deadLetters, limit).run(source, threads);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private MessageSource source(Providers providers, ChangeDecoder decoder, Map<String, String> forDecoder) {
+        if (kafka.areGiven()) {
+            if (!files.isEmpty() || framing != null) {
+                throw Failure.badUsage("Kafka's flags go with neither files nor --framing");
+            }
+            return kafka.source(console);
+        }
+        if (files.isEmpty()) {
+            throw Failure.badUsage("name a file, - for standard input, or a topic with --bootstrap-server and --topic");
+        }
+        int maxMessageBytes = providers.parseDecoderOptions(format, forDecoder).get(Limits.MAX_MESSAGE_BYTES);
+        return new FileSource(files, new Framings(providers, format, decoder, framing), maxMessageBytes, console);
+    }
+
+    /** The library refuses an unknown format or a bad option with a text that lists what is valid. */
+    private static <T> T checked(Supplier<T> setUp) {
+        try {
+            return setUp.get();
+        } catch (IllegalArgumentException e) {
+            throw Failure.badUsage(String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package io.changewire.cli.input;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.Codecs;
+import io.changewire.DecodeException;
+import io.changewire.Framing;
+import io.changewire.Providers;
+import io.changewire.UnavailableException;
+import io.changewire.WireMessage;
+import io.changewire.cli.terminal.Failure;
+import io.changewire.spi.DecoderProvider;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses an input's framing: the one that the user named, or the one that its first bytes show. */
+public final class Framings {
+    // A frame under 128 MB starts with a byte below this, and a tombstone with -1. No UTF-8 text does.
+    private static final int FIRST_BYTE_OF_NO_FRAME = 8;
+    private static final int LOOK_AHEAD = 1 << 22;
+    private static final int FRAMES_TO_TRY = 8;
+
+    private final Providers providers;
+    private final ChangeDecoder decoder;
+    private final @Nullable Framing named;
+    /** The usual framings of the formats that the input may be in. */
+    private final List<Framing> usual;
+
+    public Framings(Providers providers, String format, ChangeDecoder decoder, @Nullable String name) {
+        this.providers = providers;
+        this.decoder = decoder;
+        named = name == null ? null : byName(providers, name);
+        usual = (format.equals(Codecs.AUTO) ? providers.decoders() : List.of(providers.decoder(format)))
+                .stream().map(DecoderProvider::framing).distinct().toList();
+    }
+
+    /** Every framing that can be named, by its name. */
+    public static Map<String, Framing> all(Providers providers) {
+        Map<String, Framing> byId = new TreeMap<>();
+        Stream.concat(
+                        Stream.of(Framing.lines(), Framing.frames(), Framing.whole()),
+                        providers.decoders().stream().map(DecoderProvider::framing))
+                .forEach(framing -> byId.putIfAbsent(framing.id(), framing));
+        return byId;
+    }
+
+    private static Framing byName(Providers providers, String name) {
+        Map<String, Framing> all = all(providers);
+        Framing framing = all.get(name);
+        if (framing == null) {
+            throw Failure.badUsage(
+                    "unknown framing '" + name + "'; the framings are " + String.join(", ", all.keySet()));
+        }
+        return framing;
+    }
+
+    Framing of(Input input) throws IOException {
+        if (named != null) {
+            return named;
+        }
+        WireMessage start = input.start();
+        if (start.length() == 0) {
+            return Framing.frames();
+        }
+        int first = start.array()[0];
+        if ((first >= 0 && first < FIRST_BYTE_OF_NO_FRAME) || (first == -1 && announced(start).isEmpty())) {
+            return framesOrOneMessage(input, start);
+        }
+        // One binary message can start like text: a Canal entry starts with a line feed.
+        List<Framing> suggested = providers.recognizing(start).stream()
+                .map(DecoderProvider::framing)
+                .toList();
+        if (suggested.contains(Framing.frames())) {
+            return Framing.whole();
+        }
+        return announced(start).orElseGet(() -> unannounced(start, suggested));
+    }
+
+    private Optional<Framing> announced(WireMessage start) {
+        return usual.stream().filter(framing -> framing.recognizes(start)).findFirst();
+    }
+
+    /** Text in which nothing is recognised, such as a file of dead letters, is still best reported by its lines. */
+    private Framing unannounced(WireMessage start, List<Framing> suggested) {
+        boolean byLines = suggested.contains(Framing.lines())
+                || usual.equals(List.of(Framing.lines()))
+                || (suggested.isEmpty() && isText(start) && usual.stream().anyMatch(Framing::isText));
+        return byLines ? Framing.lines() : Framing.whole();
+    }
+
+    private static boolean isText(WireMessage start) {
+        for (int at = start.offset(); at < start.end(); at++) {
+            byte next = start.array()[at];
+            if (next >= 0 && next < '\t') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /**
+     * An Avro datum, bare or behind a registry's id, often starts with zeros just as a frame does, and its bytes can
+     * even add up as frames. So the reading under which something decodes wins.
+     */
+    private Framing framesOrOneMessage(Input input, WireMessage start) throws IOException {
+        Evidence frames = tryFrames(input);
+        if (frames == Evidence.PROVEN) {
+            return Framing.frames();
+        }
+        byte[] all = input.peek(LOOK_AHEAD);
+        if (all.length < LOOK_AHEAD && decodes(WireMessage.of(all))) {
+            return Framing.whole();
+        }
+        if (frames == Evidence.POSSIBLE) {
+            return Framing.frames();
+        }
+        int prefix = Math.min(Integer.BYTES, all.length);
+        if (isRecognized(WireMessage.of(all, prefix, all.length - prefix))) {
+            return Framing.frames(); // The first frame is cut short, or very long.
+        }
+        return announced(start).orElse(isRecognized(start) ? Framing.whole() : Framing.frames());
+    }
+
+    /** Reads no further than it must, since a live pipe may send no more for a long time. */
+    private Evidence tryFrames(Input input) throws IOException {
+        input.stream().mark(LOOK_AHEAD + Integer.BYTES + 1);
+        DataInputStream in = new DataInputStream(input.stream());
+        int recognized = 0;
+        int tried = 0;
+        long offset = 0;
+        try {
+            while (tried < FRAMES_TO_TRY && offset < LOOK_AHEAD) {
+                int first = in.read();
+                if (first < 0) {
+                    break;
+                }
+                int length = first << 24 | in.readUnsignedByte() << 16 | in.readUnsignedShort();
+                offset += Integer.BYTES + Math.max(length, 0L);
+                if (length < -1 || offset > LOOK_AHEAD) {
+                    return Evidence.BROKEN;
+                }
+                if (length > 0) {
+                    byte[] payload = new byte[length];
+                    in.readFully(payload);
+                    WireMessage message = WireMessage.of(payload);
+                    tried++;
+                    if ((isRecognized(message) && ++recognized > 1) || decodes(message)) {
+                        return Evidence.PROVEN;
+                    }
+                }
+            }
+            return Evidence.POSSIBLE;
+        } catch (EOFException e) {
+            return Evidence.BROKEN;
+        } finally {
+            input.stream().reset();
+        }
+    }
+
+    private boolean isRecognized(WireMessage message) {
+        return !providers.recognizing(message).isEmpty();
+    }
+
+    /** Whatever goes wrong here happens again when the message is read in earnest, and is reported then. */
+    private boolean decodes(WireMessage message) {
+        try {
+            decoder.decode(message);
+            return true;
+        } catch (DecodeException | UnavailableException | IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    /** What the start of an input says about its being frames. */
+    private enum Evidence {
+        /** A frame holds a message. */
+        PROVEN,
+        /** The lengths add up. */
+        POSSIBLE,
+        BROKEN
+    }
+}

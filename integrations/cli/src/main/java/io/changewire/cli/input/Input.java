@@ -1,0 +1,106 @@
+package io.changewire.cli.input;
+
+import io.changewire.WireMessage;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+
+/** A file or standard input, uncompressed, whose first bytes can be looked at before it is read. */
+final class Input implements Closeable {
+    private static final int BUFFER_BYTES = 1 << 16;
+    // Enough to tell framings apart. Waiting for more could stall on a live pipe.
+    private static final int LEAST_START = 16;
+
+    private final Counter counter;
+    private final InputStream stream;
+
+    private Input(Counter counter, InputStream stream) {
+        this.counter = counter;
+        this.stream = new BufferedInputStream(stream, BUFFER_BYTES);
+    }
+
+    static boolean isStandardInput(Path file) {
+        return file.toString().equals("-");
+    }
+
+    static boolean isRegularFile(Path file) {
+        return !isStandardInput(file) && Files.isRegularFile(file);
+    }
+
+    /** Opens the input. {@code flush} runs before a long wait for a pipe. */
+    static Input open(Path file, InputStream standardInput, Runnable flush) throws IOException {
+        InputStream source = isStandardInput(file) ? standardInput : new FileInputStream(file.toFile());
+        Counter counter = new Counter(isRegularFile(file) ? source : new LivePipe(source, flush));
+        Input input = new Input(counter, counter);
+        byte[] start = input.peek(2);
+        boolean gzip = start.length == 2 && (start[0] & 0xFF | (start[1] & 0xFF) << 8) == GZIPInputStream.GZIP_MAGIC;
+        return gzip ? new Input(counter, gunzip(input.stream)) : input;
+    }
+
+    private static InputStream gunzip(InputStream compressed) throws IOException {
+        // GZIPInputStream takes a pause in a pipe between two joined files for the end, unless bytes seem available.
+        InputStream neverIdle = new FilterInputStream(compressed) {
+            @Override
+            public int available() {
+                return 1;
+            }
+        };
+        // It also claims to have bytes until its end, on which a buffer would wait for a pipe instead of returning.
+        return new GZIPInputStream(neverIdle, BUFFER_BYTES) {
+            @Override
+            public int available() {
+                return 0;
+            }
+        };
+    }
+
+    /** The first bytes that have arrived. The stream will give them again. */
+    WireMessage start() throws IOException {
+        int length = peek(LEAST_START).length;
+        return WireMessage.of(peek(Math.max(length, Math.min(stream.available(), BUFFER_BYTES))));
+    }
+
+    /** The first {@code count} bytes, or all if there are fewer. The stream will give them again. */
+    byte[] peek(int count) throws IOException {
+        stream.mark(count + 1);
+        byte[] bytes = stream.readNBytes(count);
+        stream.reset();
+        return bytes;
+    }
+
+    /** The uncompressed bytes. It supports {@code mark}. */
+    InputStream stream() {
+        return stream;
+    }
+
+    /** How much of the file itself has been read. */
+    long bytesRead() {
+        return counter.count;
+    }
+
+    @Override
+    public void close() throws IOException {
+        stream.close();
+    }
+
+    private static final class Counter extends FilterInputStream {
+        private long count;
+
+        Counter(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            int read = in.read(buffer, offset, length);
+            count += Math.max(read, 0);
+            return read;
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package io.changewire.cli.input;
+
+import io.changewire.Framing;
+import io.changewire.WireMessage;
+
+/**
+ * A message that owns its bytes, and where it was found.
+ *
+ * @param location such as {@code line 7}
+ * @param wire what a decoder gets
+ * @param verbatim the bytes as they stand in the input
+ */
+public record Message(Origin origin, String location, WireMessage wire, WireMessage verbatim) {
+    /** Such as {@code orders.jsonl, line 7}. */
+    public String where() {
+        return origin.name() + ", " + location;
+    }
+
+    /**
+     * A file or a topic.
+     *
+     * @param framing how a file holds such messages
+     * @param layout the framing's name, for a person
+     */
+    public record Origin(String name, Framing framing, String layout) {}
+}

@@ -1,0 +1,119 @@
+package io.changewire.cli.pipeline;
+
+import io.changewire.cli.input.Message;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/**
+ * Converts messages on worker threads, a batch at a time, and delivers the outcomes in input order on the caller's
+ * thread. What it holds is bounded, and an input smaller than a batch starts no thread.
+ */
+final class Batches implements AutoCloseable {
+    private static final int MAX_MESSAGES = 2048;
+    private static final int INPUT_BYTES = 1 << 18;
+    // A compressed block can turn into a thousand times its size, so the results are bounded too.
+    private static final int OUTCOME_BYTES = 1 << 21;
+
+    private final Function<Message, Outcome> convert;
+    private final BiConsumer<Message, Outcome> deliver;
+    private final int threads;
+    private final ExecutorService workers;
+    private final Deque<Batch> underWay = new ArrayDeque<>();
+    private long bytesUnderWay;
+    private List<Message> waiting = new ArrayList<>();
+    private long bytesWaiting;
+    private int batchSize = MAX_MESSAGES;
+
+    /** With one thread, each message is delivered before {@link #add} returns. */
+    Batches(int threads, Function<Message, Outcome> convert, BiConsumer<Message, Outcome> deliver) {
+        this.convert = convert;
+        this.deliver = deliver;
+        this.threads = threads;
+        workers = Executors.newFixedThreadPool(threads, work -> {
+            Thread thread = new Thread(work, "changewire-worker");
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    void add(Message message) {
+        if (threads == 1) {
+            deliver.accept(message, convert.apply(message));
+            return;
+        }
+        waiting.add(message);
+        bytesWaiting += message.wire().length();
+        if (bytesWaiting >= INPUT_BYTES || waiting.size() >= batchSize) {
+            long bytes = bytesWaiting;
+            List<Message> messages = takeWaiting();
+            underWay.add(new Batch(messages, bytes, CompletableFuture.supplyAsync(() -> convert(messages), workers)));
+            bytesUnderWay += bytes;
+            while (underWay.size() > 2 * threads || bytesUnderWay > 16L * threads * INPUT_BYTES) {
+                deliverOldest();
+            }
+        }
+    }
+
+    private List<Message> takeWaiting() {
+        List<Message> messages = waiting;
+        waiting = new ArrayList<>();
+        bytesWaiting = 0;
+        return messages;
+    }
+
+    private List<Outcome> convert(List<Message> messages) {
+        List<Outcome> outcomes = new ArrayList<>(messages.size());
+        long bytes = 0;
+        while (outcomes.size() < messages.size() && bytes < OUTCOME_BYTES) {
+            Outcome outcome = convert.apply(messages.get(outcomes.size()));
+            outcomes.add(outcome);
+            bytes += outcome.bytes();
+        }
+        return outcomes;
+    }
+
+    /** Delivers everything that was added. */
+    void drain() {
+        while (!underWay.isEmpty()) {
+            deliverOldest();
+        }
+        deliver(takeWaiting(), List.of());
+    }
+
+    private void deliverOldest() {
+        Batch batch = underWay.remove();
+        bytesUnderWay -= batch.bytes();
+        List<Outcome> outcomes = batch.outcomes().join();
+        boolean tooLarge = outcomes.size() < batch.messages().size();
+        batchSize = tooLarge ? outcomes.size() : Math.min(batchSize + 1, MAX_MESSAGES);
+        deliver(batch.messages(), outcomes);
+    }
+
+    /** Converts here what no worker has. If a delivery throws, no later message is ever delivered. */
+    private void deliver(List<Message> messages, List<Outcome> outcomes) {
+        try {
+            for (int i = 0; i < messages.size(); i++) {
+                Message message = messages.get(i);
+                deliver.accept(message, i < outcomes.size() ? outcomes.get(i) : convert.apply(message));
+            }
+        } catch (RuntimeException e) {
+            underWay.clear();
+            waiting.clear();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        workers.shutdownNow();
+    }
+
+    private record Batch(List<Message> messages, long bytes, CompletableFuture<List<Outcome>> outcomes) {}
+}

@@ -1,0 +1,47 @@
+package io.changewire.cli.pipeline;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.EventWriter;
+import io.changewire.cli.input.Message;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What became of one message. A failure is kept until its turn, so that the messages before it go out first. */
+sealed interface Outcome {
+    /** Decodes a message and prepares at most {@code limit} of its events. Safe on any thread. */
+    static Outcome of(Message message, ChangeDecoder decoder, Output output, long limit) {
+        try {
+            List<ChangeEvent> events = decoder.decode(message.wire());
+            List<ChangeEvent> accepted = new ArrayList<>(events.size());
+            List<ChangeEvent.Kind> leftOut = new ArrayList<>();
+            for (int i = 0; i < events.size() && accepted.size() < limit; i++) {
+                ChangeEvent event = events.get(i);
+                if (output.accepts(event)) {
+                    accepted.add(event);
+                } else {
+                    leftOut.add(event.kind());
+                }
+            }
+            return new Ready(output.prepare(message, accepted), accepted.size(), leftOut);
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            return new Failed(e);
+        }
+    }
+
+    /** Roughly the memory that it holds. */
+    default long bytes() {
+        return 0;
+    }
+
+    record Ready(EventWriter.Prepared prepared, int events, List<ChangeEvent.Kind> leftOut) implements Outcome {
+        private static final int BYTES_OF_AN_EVENT = 256;
+
+        @Override
+        public long bytes() {
+            return prepared.bytes() + (long) events * BYTES_OF_AN_EVENT;
+        }
+    }
+
+    record Failed(Throwable cause) implements Outcome {}
+}

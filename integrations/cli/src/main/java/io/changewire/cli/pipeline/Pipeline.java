@@ -1,0 +1,125 @@
+package io.changewire.cli.pipeline;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.DecodeException;
+import io.changewire.EncodeException;
+import io.changewire.UnavailableException;
+import io.changewire.cli.input.Message;
+import io.changewire.cli.input.MessageSource;
+import io.changewire.cli.terminal.Failure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.EnumMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes messages from a source through a decoder to an output. Each message goes out whole or not at all, and a
+ * failure comes after every message before it. A failure to write is an {@link UncheckedIOException}.
+ */
+public final class Pipeline {
+    public static final long NO_LIMIT = Long.MAX_VALUE;
+
+    private final ChangeDecoder decoder;
+    private final Output output;
+    private final @Nullable DeadLetters deadLetters;
+    private final long limit;
+    private final Map<ChangeEvent.Kind, Long> leftOut = new EnumMap<>(ChangeEvent.Kind.class);
+    private long written;
+
+    /** {@code limit} is the most events to write. */
+    public Pipeline(ChangeDecoder decoder, Output output, @Nullable DeadLetters deadLetters, long limit) {
+        this.decoder = decoder;
+        this.output = output;
+        this.deadLetters = deadLetters;
+        this.limit = limit;
+    }
+
+    /** Reads the source to its end, and counts by kind the events that the output had no place for. */
+    public Map<ChangeEvent.Kind, Long> run(MessageSource source, int threads) {
+        // Under a limit nothing is read ahead, and so the count of what is written is known to the one thread.
+        try (Batches batches = new Batches(limit == NO_LIMIT ? threads : 1, this::convert, this::deliver)) {
+            try {
+                if (limit > 0) {
+                    source.readInto(receiver(batches));
+                }
+            } catch (Failure e) {
+                batches.drain();
+                throw e;
+            }
+            batches.drain();
+        }
+        return leftOut;
+    }
+
+    private MessageSource.Receiver receiver(Batches batches) {
+        return new MessageSource.Receiver() {
+            @Override
+            public boolean accept(Message message) {
+                batches.add(message);
+                return written < limit;
+            }
+
+            @Override
+            public void flush() {
+                batches.drain();
+                try {
+                    output.flush();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        };
+    }
+
+    private Outcome convert(Message message) {
+        return Outcome.of(message, decoder, output, limit == NO_LIMIT ? NO_LIMIT : limit - written);
+    }
+
+    private void deliver(Message message, Outcome outcome) {
+        if (!(outcome instanceof Outcome.Ready ready)) {
+            handle(message, ((Outcome.Failed) outcome).cause());
+            return;
+        }
+        try {
+            ready.prepared().write();
+        } catch (DecodeException | EncodeException e) {
+            handle(message, e);
+            return;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        written += ready.events();
+        for (ChangeEvent.Kind kind : ready.leftOut()) {
+            leftOut.merge(kind, 1L, Long::sum);
+        }
+    }
+
+    private void handle(Message message, Throwable cause) {
+        if (!(cause instanceof DecodeException fault)) {
+            throw endOfRun(message.where(), cause);
+        }
+        boolean reported = output.reports(message, fault);
+        if (deadLetters != null) {
+            deadLetters.add(message, fault);
+        } else if (!reported) {
+            throw Failure.badData(message.where() + ": " + fault.getMessage());
+        }
+    }
+
+    /** In all these cases the message may be good, so it is never set aside. */
+    private static RuntimeException endOfRun(String where, Throwable cause) {
+        if (cause instanceof EncodeException || cause instanceof UnavailableException) {
+            return Failure.badData(where + ": " + cause.getMessage());
+        }
+        if (cause instanceof IllegalArgumentException) {
+            // Under auto, a format's options are checked together only when its first message comes.
+            return Failure.badUsage(where + ": " + cause.getMessage());
+        }
+        if (cause instanceof OutOfMemoryError) {
+            return Failure.outOfMemory(where);
+        }
+        return cause instanceof LinkageError error ? Failure.missingCode(error) : new IllegalStateException(where, cause);
+    }
+}

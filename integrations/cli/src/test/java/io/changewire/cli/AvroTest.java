@@ -12,6 +12,12 @@ import io.changewire.TableId;
 import io.changewire.testing.TestData;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.provider.CsvSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,6 +44,67 @@ class AvroTest {
 
         assertThat(run.err()).isEmpty();
         assertThat(run.lines()).singleElement().asString().contains("\"table\":\"users\"", "{\"name\":\"Ben\"}");
+    }
+
+    /** The fields are three optional strings and a required one, so a datum starts with up to four zeros. */
+    @ParameterizedTest
+    @CsvSource({
+        "00000000, ''", // A tombstone's frame.
+        "0000000261, a", // A frame that is cut short.
+        "020000000261, a" // A frame of 32 MB.
+    })
+    void aLoneBareDatumIsNotTakenForFrames(String hex, String last) {
+        String schema = """
+                {"type":"record","name":"r","fields":[{"name":"a","type":["null","string"]},
+                 {"name":"b","type":["null","string"]},{"name":"c","type":["null","string"]},{"name":"d","type":"string"}]}""";
+        byte[] datum = HexFormat.of().parseHex(hex);
+        Object[] args = {"decode", "--format", "avro", "-o", "schema=" + schema, "-"};
+
+        Run run = Run.withInput(datum, args);
+
+        assertThat(run.err()).isEmpty();
+        assertThat(run.rows()).singleElement().returns(last, row -> row.at("/after/d").asText());
+        assertThat(Run.withInput(Samples.frames(datum, datum), args).rows()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {'{', '[', '#', '\n', ' '})
+    void aBareDatumThatStartsLikeJsonIsOneMessage(int first) {
+        String schema = "{\"type\":\"record\",\"name\":\"r\",\"fields\":[{\"name\":\"id\",\"type\":\"int\"}]}";
+
+        Run run = Run.withInput(new byte[] {(byte) first}, "decode", "--format", "avro", "-o", "schema=" + schema, "-");
+
+        assertThat(run.ids()).containsExactly((first >>> 1) ^ -(first & 1));
+    }
+
+    /** Under id 256 or 512 these bytes are exactly one frame, of length 1 or 2. */
+    @ParameterizedTest
+    @CsvSource({"1, 1", "256, 0", "512, 1", "900, 2", "100096, 400"})
+    void aLoneMessageBehindARegistrysIdIsNotTakenForFrames(int id, int fields, @TempDir Path folder)
+            throws IOException {
+        String list = IntStream.range(0, fields)
+                .mapToObj(field -> "{\"name\":\"f" + field + "\",\"type\":\"int\"}")
+                .collect(Collectors.joining(","));
+        Files.writeString(
+                folder.resolve(id + ".avsc"), "{\"type\":\"record\",\"name\":\"r\",\"fields\":[" + list + "]}");
+        byte[] message = ByteBuffer.allocate(5 + fields).put((byte) 0).putInt(id).array();
+
+        Run run = Run.withInput(message, "decode", "-o", "schema-dir=" + folder, "-");
+
+        assertThat(run.err()).isEmpty();
+        assertThat(run.rows()).singleElement().returns(fields, row -> row.path("after").size());
+    }
+
+    @Test
+    void withoutItsSchemasALoneMessageOrAFileOfThemSaysWhatIsMissing() throws IOException {
+        Path capture = TestData.capture("basic", "debezium-avro.frames");
+
+        for (byte[] input : List.of(TestData.messages(capture).get(0), Files.readAllBytes(capture))) {
+            Run run = Run.withInput(input, "inspect", "-");
+
+            assertThat(run.status()).isEqualTo(2);
+            assertThat(run.err()).contains("avro-confluent", "registry.url");
+        }
     }
 
     @Test

@@ -4,6 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.changewire.testing.TestData;
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.stream.IntStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -85,6 +91,9 @@ class DecodeTest {
         "-o, zone=UTC, time-zone",
         "-o, time-zone=Mars, Asia/Shanghai",
         "--, missing.frames, no such file",
+        "--limit, -1, negative",
+        "--topic, orders, neither files",
+        "--include-tables, (, regular expression",
         "--bogus, x, Unknown option"
     })
     void badUsageHasStatusTwoAndSaysWhatIsValid(String flag, String value, String hint) {
@@ -103,19 +112,83 @@ class DecodeTest {
         assertThat(run.out()).isEmpty();
     }
 
-    @ParameterizedTest
-    @CsvSource({"Broken pipe, 0", "No space left on device, 1"})
-    void aClosedPipeIsAQuietEndAndAFullDiskIsNot(String error, int status) {
-        OutputStream failing = new OutputStream() {
+    @Test
+    void aFullDiskIsAFailure() {
+        OutputStream full = new OutputStream() {
             @Override
             public void write(int b) throws IOException {
-                throw new IOException(error);
+                throw new IOException("No space left on device");
             }
         };
         ByteArrayOutputStream err = new ByteArrayOutputStream();
 
-        assertThat(Main.run(InputStream.nullInputStream(), failing, err, "decode", BASIC.toString()))
-                .isEqualTo(status);
-        assertThat(err.toString(UTF_8)).hasLineCount(status);
+        assertThat(Main.run(InputStream.nullInputStream(), full, err, "decode", BASIC.toString()))
+                .isEqualTo(1);
+        assertThat(err.toString(UTF_8)).isEqualTo("changewire: cannot write the output: No space left on device\n");
+    }
+
+    @Test
+    void severalThreadsKeepTheOrderAndStopAtTheFirstBadMessage() {
+        String input = Samples.inserts(1, 20_000) + Samples.badValue() + Samples.inserts(1, 20_000) + "junk\n";
+
+        Run run = Run.withInput(input, "decode", "--threads", 4, "-");
+
+        assertThat(run.ids()).isEqualTo(IntStream.rangeClosed(1, 20_000).boxed().toList());
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).hasLineCount(1).contains("standard input, line 20001: ", "shop.items.id");
+    }
+
+    @Test
+    void aLimitCountsEventsAndReadsNoFurther() {
+        assertThat(Run.of("decode", "--limit", 5, BASIC).lines())
+                .isEqualTo(Run.of("decode", BASIC).lines().subList(0, 5));
+
+        Run run = Run.withInput(Samples.inserts(1, 2) + "junk\n", "decode", "--limit", 2, "-");
+
+        assertThat(run.status()).isZero();
+        assertThat(run.ids()).containsExactly(1, 2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--include-tables, account, 6", "--exclude-tables, user, 10"})
+    void tablesCanBeFiltered(String flag, String kept, int rows) {
+        assertThat(Run.of("decode", flag, "basic\\.acc.*", BASIC).rows())
+                .hasSize(rows)
+                .allMatch(row -> row.path("table").asText().equals(kept));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLivePipesEventsShowBeforeTheNextMessageIsAwaited(boolean gzip) throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        List<Long> linesAtEachWait = new ArrayList<>();
+        Deque<byte[]> bursts = new ArrayDeque<>();
+        for (int id = 1; id <= 3; id++) {
+            ByteArrayOutputStream burst = new ByteArrayOutputStream();
+            try (OutputStream writer = gzip ? new GZIPOutputStream(burst) : burst) {
+                writer.write(Samples.inserts(id, id).getBytes(UTF_8));
+            }
+            bursts.add(burst.toByteArray());
+        }
+        InputStream pipe = new FilterInputStream(InputStream.nullInputStream()) {
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                if (in.available() == 0) {
+                    linesAtEachWait.add(out.toString(UTF_8).lines().count());
+                    in = new ByteArrayInputStream(bursts.isEmpty() ? new byte[0] : bursts.remove());
+                }
+                return in.read(buffer, offset, length);
+            }
+        };
+
+        assertThat(Main.run(pipe, out, OutputStream.nullOutputStream(), "decode", "-"))
+                .isZero();
+        assertThat(linesAtEachWait).containsExactly(0L, 1L, 2L, 3L);
+    }
+
+    @Test
+    void anArgumentInAnErrorStaysText() {
+        assertThat(Run.of("decode", "--\u001B[2J").err()).contains("--\\u001B[2J").doesNotContain("\u001B");
+        assertThat(Run.of("decode", "a\nb").err()).isEqualTo("changewire: cannot read a\\nb: no such file\n");
     }
 }

@@ -2,16 +2,22 @@ package io.changewire.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One run of the command, in this JVM. */
+/** One run of the command: in this JVM, unless it is a {@link #process}. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Run(int status, byte[] out, String err) {
     static Run of(Object... args) {
         return withInput(new byte[0], args);
+    }
+
+    static Run withInput(String input, Object... args) {
+        return withInput(input.getBytes(UTF_8), args);
     }
 
     static Run withInput(byte[] input, Object... args) {
@@ -25,7 +31,37 @@ record Run(int status, byte[] out, String err) {
         return new Run(status, out.toByteArray(), err.toString(UTF_8));
     }
 
+    /** Runs a process that writes little to standard error. */
+    static Run process(ProcessBuilder builder) throws IOException, InterruptedException {
+        Process process = builder.start();
+        byte[] out = process.getInputStream().readAllBytes();
+        String err = new String(process.getErrorStream().readAllBytes(), UTF_8);
+        return new Run(process.waitFor(), out, err);
+    }
+
+    String text() {
+        return new String(out, UTF_8);
+    }
+
     List<String> lines() {
-        return new String(out, UTF_8).lines().toList();
+        return text().lines().toList();
+    }
+
+    /** The row events of the {@code json} output. */
+    List<JsonNode> rows() {
+        return lines().stream()
+                .map(Samples::parse)
+                .filter(event -> event.path("kind").asText().equals("row"))
+                .toList();
+    }
+
+    /** The column {@code id} of each inserted row. */
+    List<Integer> ids() {
+        return rows().stream().map(row -> row.at("/after/id").asInt()).toList();
+    }
+
+    /** The lines with each run of spaces made one. */
+    List<String> words() {
+        return lines().stream().map(line -> line.strip().replaceAll(" +", " ")).toList();
     }
 }

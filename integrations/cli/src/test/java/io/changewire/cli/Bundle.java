@@ -1,0 +1,20 @@
+package io.changewire.cli;
+
+import io.changewire.testing.TestData;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The packaged command line. */
+final class Bundle {
+    static final Path JAR = TestData.root().resolve("integrations/cli/target/changewire.jar");
+    static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    private Bundle() {}
+
+    /** Java with these arguments. */
+    static ProcessBuilder java(Object... args) {
+        return new ProcessBuilder(Stream.concat(Stream.of(JAVA, "-XX:+UseSerialGC"), Stream.of(args))
+                .map(String::valueOf)
+                .toList());
+    }
+}

@@ -1,0 +1,152 @@
+package io.changewire.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.changewire.testing.TestData;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged jar, as a process. */
+@Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class BundleIT {
+    private static final Path BASIC = TestData.capture("basic", "canal-json.jsonl");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aCopyRunsAloneAndTakesAPlugin() throws Exception {
+        Path copy = Files.copy(Bundle.JAR, folder.resolve("copy.jar"));
+        Path input = Files.write(folder.resolve("input"), PluginTest.envelope());
+        Path plugin = PluginTest.exampleJar(folder, "Writer");
+
+        Run run = Run.process(Bundle.java("-jar", copy, "decode", "--plugin", plugin, input, BASIC)
+                .directory(folder.toFile()));
+
+        assertThat(run.err()).isEmpty();
+        assertThat(run.ids()).startsWith(7, 1, 2);
+        assertThat(Run.process(Bundle.java("-jar", copy, "--version")).text()).matches("changewire \\d+\\.\\d+\\S+\n");
+    }
+
+    @Test
+    void theOutputIsUtf8InAnAsciiLocale() throws Exception {
+        Path input = Files.writeString(folder.resolve("input"), Samples.insert(1, "西安") + Samples.badValue().replace("items", "表"));
+        ProcessBuilder process = Bundle.java("-jar", Bundle.JAR, "decode", "--table", input);
+        process.environment().put("LC_ALL", "C");
+
+        Run run = Run.process(process);
+
+        assertThat(run.words()).contains("insert 1 西安");
+        assertThat(run.err()).contains("shop.表.id");
+    }
+
+    @Test
+    void aClosedPipeIsAQuietEnd() throws Exception {
+        Path input = Files.writeString(folder.resolve("input"), Samples.inserts(1, 50_000));
+        Process process = Bundle.java("-jar", Bundle.JAR, "decode", input).start();
+
+        assertThat(process.getInputStream().read()).isEqualTo('{');
+        process.getInputStream().close();
+
+        assertThat(process.getErrorStream().readAllBytes()).isEmpty();
+        assertThat(process.waitFor()).isZero();
+    }
+
+    @Test
+    void aMessageTooLargeForTheHeapIsNamedWithoutAStackTrace() throws Exception {
+        Path input = Files.writeString(folder.resolve("input"), Samples.inserts(1, 1) + Samples.insert(2, "x".repeat(30_000_000)));
+
+        Run run = Run.process(Bundle.java("-Xmx32m", "-jar", Bundle.JAR, "decode", input));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.ids()).containsExactly(1);
+        assertThat(run.err()).hasLineCount(1).contains("line 2: out of memory");
+    }
+
+    /** Runs a shell command on a pseudo-terminal, in which {@code $CW} is the command line. */
+    private static ProcessBuilder onTerminal(String command, Map<String, String> environment) {
+        assumeTrue(System.getProperty("os.name").equals("Linux") && Files.isExecutable(Path.of("/usr/bin/script")));
+        ProcessBuilder script = new ProcessBuilder(
+                "script", "-qec", command.replace("$CW", "\"$JAVA\" -jar \"$JAR\""), "/dev/null");
+        script.environment().remove("NO_COLOR");
+        script.environment()
+                .putAll(Map.of("TERM", "xterm", "JAVA", Bundle.JAVA, "JAR", Bundle.JAR.toString(), "IN", BASIC.toString()));
+        script.environment().putAll(environment);
+        return script;
+    }
+
+    @Test
+    void colourGoesOnlyToATerminalThatWantsIt() throws Exception {
+        assertThat(Run.process(onTerminal("$CW decode --table - <\"$IN\"", Map.of())).text())
+                .contains("\u001B[31mmei\u001B[0m → \u001B[32mmeilin\u001B[0m");
+        assertThat(Run.process(onTerminal("$CW decode --table \"$IN\"", Map.of("NO_COLOR", "1"))).text())
+                .contains("mei → meilin")
+                .doesNotContain("\u001B");
+        assertThat(Run.process(onTerminal("$CW decode --table \"$IN\" | cat", Map.of())).text())
+                .contains("mei → meilin")
+                .doesNotContain("\u001B");
+    }
+
+    @Test
+    void binaryIsNotWrittenToATerminal() throws Exception {
+        Run run = Run.process(onTerminal("$CW convert --to canal-protobuf \"$IN\"", Map.of()));
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.lines()).singleElement().asString().contains("redirect the output");
+    }
+
+    @Test
+    void longWorkShowsProgressOnATerminalAndThenClearsIt() throws Exception {
+        Path seen = folder.resolve("seen");
+        Process process = onTerminal(
+                        "until test -e \"$SEEN\"; do cat \"$IN\"; sleep 0.1; done | $CW decode - >/dev/null",
+                        Map.of("SEEN", seen.toString()))
+                .start();
+        StringBuilder screen = new StringBuilder();
+        for (int next = process.getInputStream().read(); next >= 0; next = process.getInputStream().read()) {
+            if (screen.append((char) next).toString().endsWith(" messages")) {
+                Files.writeString(seen, "");
+            }
+        }
+
+        assertThat(screen).matches("(\r[\\d,]+ messages *)+\r +\r");
+    }
+
+    @Test
+    void theNoticesNameEveryLibraryInTheBundle() throws IOException {
+        try (JarFile jar = new JarFile(Bundle.JAR.toFile())) {
+            String listed = text(jar, "META-INF/THIRD-PARTY.txt");
+            List<String> packages = listed.lines()
+                    .filter(line -> line.startsWith("  packages: "))
+                    .flatMap(line -> List.of(line.substring(12).split(", ")).stream())
+                    .map(name -> name.replace('.', '/') + '/')
+                    .toList();
+
+            assertThat(jar.stream()
+                            .map(JarEntry::getName)
+                            .filter(name -> name.endsWith(".class"))
+                            .map(name -> name.replaceFirst("^META-INF/versions/\\d+/", "")))
+                    .contains("io/changewire/Codecs.class")
+                    .filteredOn(name -> !name.startsWith("io/changewire/") && packages.stream().noneMatch(name::startsWith))
+                    .isEmpty();
+            assertThat(text(jar, "META-INF/NOTICE")).contains("Jackson", "Apache Avro");
+            assertThat(text(jar, "META-INF/NOTICE.txt")).contains("Commons Compress", "Commons IO");
+            assertThat(text(jar, "META-INF/LICENSE.txt")).contains("QOS.ch", "Apache License");
+            assertThat(text(jar, "NOTICE")).contains("Apache Kafka");
+        }
+    }
+
+    private static String text(JarFile jar, String name) throws IOException {
+        return new String(jar.getInputStream(jar.getEntry(name)).readAllBytes(), UTF_8);
+    }
+}

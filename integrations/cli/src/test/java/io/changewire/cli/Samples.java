@@ -1,0 +1,51 @@
+package io.changewire.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Small inputs. The messages are Canal's JSON for {@code shop.items (id int, name varchar)}, each with its line feed. */
+final class Samples {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private Samples() {}
+
+    static String insert(Object id, String name) {
+        return "{\"data\":[{\"id\":\"" + id + "\",\"name\":" + new TextNode(name) + "}],\"database\":\"shop\","
+                + "\"es\":1709285400000,\"isDdl\":false,\"mysqlType\":{\"id\":\"int\",\"name\":\"varchar(99)\"},"
+                + "\"pkNames\":[\"id\"],\"table\":\"items\",\"type\":\"INSERT\"}\n";
+    }
+
+    static String inserts(int firstId, int lastId) {
+        return IntStream.rangeClosed(firstId, lastId)
+                .mapToObj(id -> insert(id, "item " + id))
+                .collect(Collectors.joining());
+    }
+
+    /** A message whose first row is good, and whose second has text in its integer column. */
+    static String badValue() {
+        return insert(0, "café").replace("}],", "},{\"id\":\"private\",\"name\":\"\\u00e9\\/\"}],");
+    }
+
+    static byte[] frames(byte[]... messages) {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        for (byte[] message : messages) {
+            file.writeBytes(ByteBuffer.allocate(4).putInt(message.length).array());
+            file.writeBytes(message);
+        }
+        return file.toByteArray();
+    }
+
+    static JsonNode parse(String json) {
+        try {
+            return JSON.readTree(json);
+        } catch (JsonProcessingException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

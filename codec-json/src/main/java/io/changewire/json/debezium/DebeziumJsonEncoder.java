@@ -69,12 +69,14 @@ final class DebeziumJsonEncoder implements ChangeEncoder {
     private final boolean withTombstones;
     private final JsonOutput out = new JsonOutput();
     private final SchemaCache<Optional<RowLayout>> usualLayouts;
+    private final RowLayout.ByForm otherLayouts;
 
     DebeziumJsonEncoder(Options options) {
         this.options = options;
         withSchema = options.get(DebeziumJsonEncoderProvider.SCHEMA_INCLUDE);
         withTombstones = options.get(DebeziumJsonEncoderProvider.TOMBSTONES);
         usualLayouts = new SchemaCache<>(schema -> RowLayout.ofWholeRows(schema, options));
+        otherLayouts = new RowLayout.ByForm(options);
     }
 
     static Field struct(String field, String name, List<Field> fields) {
@@ -121,7 +123,7 @@ final class DebeziumJsonEncoder implements ChangeEncoder {
         RowLayout layout = usualLayouts
                 .get(change.schema())
                 .filter(usual -> RowLayout.isWhole(change))
-                .orElseGet(() -> RowLayout.of(change, options));
+                .orElseGet(() -> otherLayouts.of(change));
         byte[] key = null;
         if (layout.hasKey()) {
             layout.writeKey(begin(layout.keySchema), change);

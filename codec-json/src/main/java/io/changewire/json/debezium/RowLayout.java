@@ -11,7 +11,9 @@ import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.json.io.JsonOutput;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +32,19 @@ import org.jspecify.annotations.Nullable;
  * image's schema too, and such a change has a layout of its own.
  */
 final class RowLayout {
+    private static final List<Kind> KINDS_OF_VALUES = List.of(Kind.TEXT,
+                        Kind.BOOLEAN,
+                        Kind.INT,
+                        Kind.LONG,
+                        Kind.FLOAT,
+                        Kind.DOUBLE,
+                        Kind.DECIMAL,
+                        Kind.BINARY,
+                        Kind.DATE,
+                        Kind.DATETIME,
+                        Kind.TIMESTAMP,
+                        Kind.TIME);
+
     final byte[] valueSchema;
     final byte[] keySchema;
 
@@ -77,16 +92,6 @@ final class RowLayout {
                         schema, column -> schema.column(column).type(), column -> true, column -> true, options));
     }
 
-    static RowLayout of(RowChange change, Options options) {
-        RowImage before = Objects.requireNonNullElse(change.before(), change.row());
-        return new RowLayout(
-                change.schema(),
-                column -> typeIn(before, change.row(), column),
-                before::isPresent,
-                change.row()::isPresent,
-                options);
-    }
-
     static boolean isWhole(RowChange change) {
         RowImage before = change.before();
         for (int column = 0; column < change.row().size(); column++) {
@@ -98,9 +103,9 @@ final class RowLayout {
     }
 
     /** A column without a type gets the narrowest one that holds both of its values. */
-    private static ColumnType typeIn(RowImage before, RowImage after, int column) {
-        ColumnType declared = after.schema().column(column).type();
-        if (declared.kind() != Kind.ANY) {
+    private static Kind kindIn(RowImage before, RowImage after, int column) {
+        Kind declared = after.schema().column(column).type().kind();
+        if (declared != Kind.ANY) {
             return declared;
         }
         Set<Kind> kinds = EnumSet.noneOf(Kind.class);
@@ -111,31 +116,21 @@ final class RowLayout {
             }
         }
         if (kinds.equals(EnumSet.of(Kind.LONG, Kind.DECIMAL))) {
-            return ColumnType.of(Kind.DECIMAL);
+            return Kind.DECIMAL;
         }
-        return ColumnType.of(kinds.size() == 1 ? kinds.iterator().next() : kinds.isEmpty() ? Kind.TEXT : Kind.ANY);
+        return kinds.size() == 1 ? kinds.iterator().next() : kinds.isEmpty() ? Kind.TEXT : Kind.ANY;
     }
 
     private static Kind kindOf(Object value) {
         if (value instanceof List || value instanceof Map || value instanceof RowImage) {
             return Kind.JSON;
         }
-        return Stream.of(
-                        Kind.TEXT,
-                        Kind.BOOLEAN,
-                        Kind.INT,
-                        Kind.LONG,
-                        Kind.FLOAT,
-                        Kind.DOUBLE,
-                        Kind.DECIMAL,
-                        Kind.BINARY,
-                        Kind.DATE,
-                        Kind.DATETIME,
-                        Kind.TIMESTAMP,
-                        Kind.TIME)
-                .filter(kind -> kind.javaClass().isInstance(value))
-                .findFirst()
-                .orElse(Kind.ANY);
+        for (Kind kind : KINDS_OF_VALUES) {
+            if (kind.javaClass().isInstance(value)) {
+                return kind;
+            }
+        }
+        return Kind.ANY;
     }
 
     private List<Field> fields(IntStream columns) {
@@ -176,5 +171,49 @@ final class RowLayout {
                     format, schema.table(), schema.column(column).name(), e.reason);
         }
         out.raw(',');
+    }
+
+    /** The layouts of changes that have an absent or an untyped column. A table's rows take few such forms. */
+    static final class ByForm {
+        // Of the schemas' text. The rest of a layout takes a few times as much.
+        private static final long MAX_BYTES = 4 << 20;
+
+        private final Options options;
+        private final Map<Form, RowLayout> layouts = new HashMap<>();
+        private long bytes;
+
+        ByForm(Options options) {
+            this.options = options;
+        }
+
+        RowLayout of(RowChange change) {
+            RowImage after = change.row();
+            RowImage before = Objects.requireNonNullElse(change.before(), after);
+            Form form = new Form(change.schema(), new ArrayList<>(after.size()), new BitSet(), new BitSet());
+            for (int column = 0; column < after.size(); column++) {
+                form.kinds().add(kindIn(before, after, column));
+                form.inBefore().set(column, before.isPresent(column));
+                form.inAfter().set(column, after.isPresent(column));
+            }
+            if (bytes > MAX_BYTES) {
+                layouts.clear();
+                bytes = 0;
+            }
+            return layouts.computeIfAbsent(form, this::layOut);
+        }
+
+        private RowLayout layOut(Form form) {
+            RowLayout layout =
+                    new RowLayout(form.schema(), form::type, form.inBefore()::get, form.inAfter()::get, options);
+            bytes += layout.valueSchema.length + 64L * form.kinds().size();
+            return layout;
+        }
+    }
+
+    private record Form(RowSchema schema, List<Kind> kinds, BitSet inBefore, BitSet inAfter) {
+        ColumnType type(int column) {
+            ColumnType declared = schema.column(column).type();
+            return declared.kind() == Kind.ANY ? ColumnType.of(kinds.get(column)) : declared;
+        }
     }
 }

@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +45,19 @@ class EventJsonTest {
                 .set(0, value)
                 .build();
         return json(RowChange.insert(row).build());
+    }
+
+    @Test
+    void instantsAndWholeNumbersOfEverySizeAreSpeltAsTheJdkSpellsThem() {
+        Random random = new Random(1);
+        for (int i = 0; i < 300; i++) {
+            long number = i < 38 ? (long) Math.pow(10, i / 2) - i % 2 : random.nextLong() >> (i % 64);
+            int unit = (int) Math.pow(10, i % 10);
+            Instant time = Instant.ofEpochSecond(number % 300_000_000_000L, random.nextInt(1_000_000_000) / unit * unit);
+
+            assertThat(json("v", Kind.ANY, number)).contains("{\"v\":" + number + "}");
+            assertThat(json("v", Kind.TIMESTAMP, time)).contains("{\"v\":\"" + time + "\"}");
+        }
     }
 
     @Test

@@ -38,8 +38,10 @@ final class EventJsonEncoder implements ChangeEncoder {
 
     private final JsonOutput out = new JsonOutput();
     private final ValueWriter values = new ValueWriter(out);
-    private final SchemaCache<byte[]> tables = new SchemaCache<>(schema ->
-            JsonOutput.utf8(members(schema.table()) + "\"key\":" + JsonOutput.quoteAll(schema.keyColumns()) + ","));
+    private final SchemaCache<byte[]> tables = new SchemaCache<>(schema -> members(new JsonOutput(), schema.table())
+            .raw("\"key\":" + JsonOutput.quoteAll(schema.keyColumns()) + ",")
+            .take()
+            .array());
 
     private static byte[] rowStart(String operation) {
         return JsonOutput.utf8("{\"kind\":\"row\",\"op\":\"" + operation + "\",");
@@ -57,7 +59,7 @@ final class EventJsonEncoder implements ChangeEncoder {
             if (event instanceof RowChange change) {
                 writeRow(change);
             } else {
-                out.raw("{\"kind\":\"" + word(event.kind()) + "\"," + members(event));
+                writeOther(event);
             }
             writeSource(event);
             lines.add(out.raw('}').take());
@@ -82,31 +84,34 @@ final class EventJsonEncoder implements ChangeEncoder {
         out.raw(',');
     }
 
-    private static String members(ChangeEvent event) {
+    private void writeOther(ChangeEvent event) {
+        member(out.raw('{'), "kind", word(event.kind()));
         if (event instanceof SchemaChange change) {
-            return member("type", word(change.type())) + members(change.table()) + member("sql", change.sql());
+            member(out, "type", word(change.type()));
+            member(members(out, change.table()), "sql", change.sql());
+        } else if (event instanceof Truncate truncate) {
+            member(members(out, truncate.table()), "sql", truncate.sql());
+        } else if (event instanceof Statement statement) {
+            member(members(out, statement.table()), "sql", statement.sql());
+            out.raw("\"rowsMissing\":" + statement.rowsMissing() + ",");
+        } else if (event instanceof TransactionMark mark) {
+            member(out, "type", word(mark.type()));
+            if (!mark.id().isEmpty()) {
+                member(out, "id", mark.id());
+            }
         }
-        if (event instanceof Truncate truncate) {
-            return members(truncate.table()) + member("sql", truncate.sql());
-        }
-        if (event instanceof Statement statement) {
-            return members(statement.table()) + member("sql", statement.sql()) + "\"rowsMissing\":"
-                    + statement.rowsMissing() + ",";
-        }
-        if (event instanceof TransactionMark mark) {
-            return member("type", word(mark.type())) + (mark.id().isEmpty() ? "" : member("id", mark.id()));
-        }
-        return "";
     }
 
-    private static String members(TableId table) {
-        return member("database", table.database())
-                + (table.schema().isEmpty() ? "" : member("schema", table.schema()))
-                + member("table", table.name());
+    private static JsonOutput members(JsonOutput out, TableId table) {
+        member(out, "database", table.database());
+        if (!table.schema().isEmpty()) {
+            member(out, "schema", table.schema());
+        }
+        return member(out, "table", table.name());
     }
 
-    private static String member(String name, String value) {
-        return '"' + name + "\":" + JsonOutput.quote(value) + ',';
+    private static JsonOutput member(JsonOutput out, String name, String value) {
+        return out.string(name).raw(':').string(value).raw(',');
     }
 
     private static String word(Enum<?> constant) {
@@ -132,14 +137,13 @@ final class EventJsonEncoder implements ChangeEncoder {
         Map<String, String> extras = source.extras();
         if (!extras.isEmpty()) {
             out.raw(EXTRAS);
-            extras.forEach(
-                    (name, value) -> out.string(name).raw(':').string(value).raw(','));
+            extras.forEach((name, value) -> member(out, name, value));
             out.close('}').raw(',');
         }
         out.close('}');
     }
 
     private void writeTime(byte[] name, Instant time) {
-        out.raw(name).string(time.toString()).raw(',');
+        out.raw(name).instant(time).raw(',');
     }
 }

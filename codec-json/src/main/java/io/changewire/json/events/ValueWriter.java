@@ -55,7 +55,9 @@ final class ValueWriter {
     }
 
     private void writeValue(@Nullable Object value, ColumnType type) {
-        if (value == null || value instanceof Boolean || value instanceof Integer || value instanceof Long) {
+        if (value instanceof Integer || value instanceof Long) {
+            out.number(((Number) value).longValue());
+        } else if (value == null || value instanceof Boolean) {
             out.raw(String.valueOf(value));
         } else if (value instanceof Double || value instanceof Float) {
             // JSON has no number for NaN or the infinities.
@@ -65,7 +67,7 @@ final class ValueWriter {
             // No DECIMAL was declared, so it stays the number that it was.
             out.raw(number.toPlainString());
         } else if (value instanceof Instant instant) {
-            out.string(instant.toString());
+            out.instant(instant);
         } else if (value instanceof byte[] bytes) {
             out.base64(bytes);
         } else if (value instanceof RowImage nested) {

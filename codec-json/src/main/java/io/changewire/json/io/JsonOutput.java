@@ -6,6 +6,9 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.changewire.RowImage;
 import io.changewire.WireMessage;
 import io.changewire.spi.Bytes;
+import io.changewire.spi.Digits;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -21,6 +24,8 @@ import java.util.stream.Collectors;
 public final class JsonOutput {
     private static final int USUAL_CAPACITY = 1 << 14;
     private static final int LARGEST_KEPT = 1 << 20;
+    private static final long SECONDS_A_DAY = 86_400;
+    private static final long YEAR_10000 = LocalDate.of(10_000, 1, 1).toEpochDay() * SECONDS_A_DAY;
     // JSON allows these raw, but a terminal obeys them.
     private static final Pattern TERMINAL_CONTROLS = Pattern.compile("[\\x7F-\\x9F]");
     private static final byte[] NULL = utf8("null");
@@ -40,8 +45,15 @@ public final class JsonOutput {
 
     /** The text as a JSON string, with its quotes. */
     public static String quote(String text) {
-        String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(text));
-        return '"' + TERMINAL_CONTROLS.matcher(escaped).replaceAll(JsonOutput::escapeControl) + '"';
+        StringBuilder json = new StringBuilder(text.length() + 16).append('"');
+        JsonStringEncoder.getInstance().quoteAsString(text, json);
+        json.append('"');
+        for (int at = 0; at < text.length(); at++) {
+            if (text.charAt(at) >= 0x7F && text.charAt(at) <= 0x9F) {
+                return TERMINAL_CONTROLS.matcher(json).replaceAll(JsonOutput::escapeControl);
+            }
+        }
+        return json.toString();
     }
 
     private static String escapeControl(MatchResult control) {
@@ -84,7 +96,47 @@ public final class JsonOutput {
     }
 
     public JsonOutput number(long value) {
-        return raw(Long.toString(value));
+        if (value < 0) {
+            return raw(Long.toString(value));
+        }
+        int count = 1;
+        while (count <= Digits.MAX && value >= Digits.powerOfTen(count)) {
+            count++;
+        }
+        return digits(value, count);
+    }
+
+    /** Writes exactly {@code count} digits, with zeros in front. */
+    private JsonOutput digits(long value, int count) {
+        reserve(count);
+        long rest = value;
+        for (int at = size + count - 1; at >= size; at--) {
+            buffer[at] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        size += count;
+        return this;
+    }
+
+    /** Writes {@link Instant#toString()} as a string. Its formatter took longer than the rest of a row. */
+    public JsonOutput instant(Instant time) {
+        long seconds = time.getEpochSecond();
+        if (seconds < 0 || seconds >= YEAR_10000) {
+            return string(time.toString());
+        }
+        LocalDate day = LocalDate.ofEpochDay(seconds / SECONDS_A_DAY);
+        raw('"').digits(day.getYear(), 4);
+        raw('-').digits(day.getMonthValue(), 2);
+        raw('-').digits(day.getDayOfMonth(), 2);
+        raw('T').digits(seconds % SECONDS_A_DAY / 3600, 2);
+        raw(':').digits(seconds / 60 % 60, 2);
+        raw(':').digits(seconds % 60, 2);
+        int nanos = time.getNano();
+        if (nanos != 0) {
+            int count = nanos % 1_000_000 == 0 ? 3 : nanos % 1000 == 0 ? 6 : 9;
+            raw('.').digits(nanos / Digits.powerOfTen(9 - count), count);
+        }
+        return raw('Z').raw('"');
     }
 
     public JsonOutput string(String text) {

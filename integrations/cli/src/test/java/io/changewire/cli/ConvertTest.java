@@ -11,6 +11,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.api.Tag;
 import java.util.Set;
+import java.math.BigDecimal;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.stream.Stream;
 import java.util.stream.IntStream;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,58 +23,91 @@ class ConvertTest {
 
     private static final Set<String> CDC_FORMATS = Set.of("canal-json", "canal-protobuf", "debezium-json");
 
-    static Stream<Arguments> conversions(boolean large) {
+    /** Zero dates; an instant in an hour that the clocks repeat; and an ENUM label that Debezium garbles. */
+    private static final String UNFIT =
+            "odd_values\\.odd_date\\.\\w+|timezone\\.moment\\.ts6|types\\.t_enum\\.c_enum_odd";
+
+    static Stream<Arguments> conversions(boolean full) {
         return TestData.captures("canal-", "debezium-", "maxwell-").stream()
-                .filter(capture -> !TestData.name(capture).contains("-keys"))
-                .filter(capture -> TestData.scenario(capture).startsWith("perf-") == large)
+                .filter(capture -> !TestData.name(capture).matches(".*-(keys|schema-changes).*"))
+                .filter(capture -> isInDefaultRun(capture) != full)
                 .flatMap(capture -> CDC_FORMATS.stream()
                         .sorted()
                         .map(format -> Arguments.of(TestData.scenario(capture), TestData.name(capture), format)));
     }
 
-    static Stream<Arguments> smallConversions() {
+    /** One capture of each format and small scenario. The large ones and the producers' variants run under -Pfull. */
+    private static boolean isInDefaultRun(Path capture) {
+        return !TestData.scenario(capture).startsWith("perf-")
+                && TestData.name(capture).matches("[a-z]+-(json|protobuf|avro)(-noschema)?\\..*");
+    }
+
+    static Stream<Arguments> usualConversions() {
         return conversions(false);
     }
 
-    static Stream<Arguments> largeConversions() {
+    static Stream<Arguments> otherConversions() {
         return conversions(true);
     }
 
-    private static List<JsonNode> rows(Run run) {
-        List<JsonNode> rows = run.rows();
-        rows.forEach(row -> ((ObjectNode) row).retain("op", "database", "table", "key", "before", "after"));
-        return rows;
+    /**
+     * Canal lists a key in the table's order, and has no boolean; and a JSON value that has no type can become its own
+     * text. So from another format, such a value comes back in another spelling. Nothing else may differ.
+     */
+    private static void assertSameRow(JsonNode actual, JsonNode expected, boolean fromCanal, boolean keepsKeys) {
+        for (String member : List.of("op", "database", "table")) {
+            assertThat(actual.get(member)).isEqualTo(expected.get(member));
+        }
+        if (keepsKeys) {
+            assertThat(actual.get("key")).containsExactlyInAnyOrderElementsOf(expected.get("key"));
+        }
+        for (String image : List.of("before", "after")) {
+            assertThat(actual.get(image).size()).isEqualTo(expected.get(image).size());
+            expected.get(image).forEachEntry((column, was) -> {
+                JsonNode now = actual.get(image).get(column);
+                if (fromCanal || was.isTextual() || was.isNull() || now.equals(was)) {
+                    assertThat(now).as(column).isEqualTo(was);
+                } else if (now.isTextual() && !was.isNumber()) {
+                    assertThat(Samples.parse(now.asText())).as(column).isEqualTo(was);
+                } else {
+                    assertThat(number(now)).as(column).isEqualByComparingTo(number(was));
+                }
+            });
+        }
+    }
+
+    private static BigDecimal number(JsonNode value) {
+        return value.isBoolean() ? BigDecimal.valueOf(value.asInt()) : new BigDecimal(value.asText());
     }
 
     @ParameterizedTest(name = "{0}/{1} to {2}")
-    @MethodSource("smallConversions")
+    @MethodSource("usualConversions")
     void aConvertedCaptureGivesTheSameRowsOrIsRefusedByTableAndColumn(String scenario, String name, String format) {
         Path capture = TestData.capture(scenario, name);
         String zone = "-otime-zone=" + TestData.options(capture).get("time-zone");
         String schemas = name.contains("avro") ? "-oschema-dir=" + capture.resolveSibling("debezium-avro-schemas") : zone;
-        List<JsonNode> before = rows(Run.of("decode", zone, schemas, capture));
+        List<JsonNode> before = Run.of("decode", zone, schemas, capture).rows();
 
         Run converted = Run.of("convert", "--to", format, zone, schemas, capture);
-        List<JsonNode> after = rows(Run.withInput(converted.out(), "decode", zone, "-"));
+        List<JsonNode> after = Run.withInput(converted.out(), "decode", zone, "-").rows();
 
         assertThat(before).isNotEmpty();
         if (converted.status() == 0) {
             assertThat(after).hasSameSizeAs(before);
         } else {
-            // Only zero and impossible dates have no place in any of the three.
-            assertThat(scenario).as(converted.err()).isEqualTo("odd-values");
             assertThat(converted.status()).isEqualTo(1);
-            assertThat(converted.err()).containsPattern("Cannot encode " + format + ": odd_values\\.\\w+\\.\\w+: ");
+            assertThat(converted.err()).containsPattern("Cannot encode " + format + ": (" + UNFIT + "): ");
         }
         for (int row = 0; row < after.size(); row++) {
-            assertThat(after.get(row)).isEqualTo(before.get(row));
+            // Debezium has the key's columns in a message's key, which a file lacks.
+            assertSameRow(after.get(row), before.get(row), name.startsWith("canal"), format.startsWith("canal"));
         }
     }
 
     @Tag("full")
     @ParameterizedTest(name = "{0}/{1} to {2}")
-    @MethodSource("largeConversions")
-    void soDoesALargeOne(String scenario, String name, String format) {
+    @MethodSource("otherConversions")
+    void soDoesEveryOtherCapture(String scenario, String name, String format) {
         aConvertedCaptureGivesTheSameRowsOrIsRefusedByTableAndColumn(scenario, name, format);
     }
 

@@ -33,8 +33,8 @@ class InspectTest {
         assertThat(run.status()).isZero();
         assertThat(run.words()).startsWith("format " + format, "framing " + framing);
         assertThat(run.words().stream()
-                        .filter(line -> line.matches("\\S+( [\\d,]+){5}"))
-                        .map(line -> line.replaceFirst(" \\S+ 0 ", " ").replace(",", "")))
+                        .filter(line -> line.matches(".+( [\\d,]+){5}"))
+                        .map(line -> line.replaceFirst(" [\\d,]+ 0 ", " ").replace(",", "")))
                 .isEqualTo(truth.entrySet().stream()
                         .map(table -> table.getKey() + " " + table.getValue().getOrDefault("insert", 0L) + " "
                                 + table.getValue().getOrDefault("update", 0L) + " "

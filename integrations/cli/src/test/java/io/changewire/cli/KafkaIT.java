@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -28,6 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class KafkaIT {
+    private static final Locale LOCALE = Locale.getDefault();
+
     private static Broker broker;
 
     @TempDir
@@ -35,12 +38,15 @@ class KafkaIT {
 
     @BeforeAll
     static void start(@TempDir Path logs) throws Exception {
+        // The broker does not start in the tests' Turkish locale.
+        Locale.setDefault(Locale.ROOT);
         broker = Broker.start(logs);
     }
 
     @AfterAll
     static void stop() {
         broker.close();
+        Locale.setDefault(LOCALE);
     }
 
     private static Run read(String command, String topic, Object... flags) {
@@ -162,7 +168,7 @@ class KafkaIT {
     void followingShowsEachRecordAsItComesAndEndsCleanlyWhenTerminated() throws Exception {
         broker.createTopic("live", List.of(insert(1)));
         Process process = Bundle.java(
-                        "-jar", Bundle.JAR, "decode", "--bootstrap-server", broker.address(), "--topic", "live",
+                        "-Duser.language=tr", "-jar", Bundle.JAR, "decode", "--bootstrap-server", broker.address(), "--topic", "live",
                         "--from-beginning", "--follow", "--dead-letter", folder.resolve("dead"))
                 .start();
         try (BufferedReader out = process.inputReader(UTF_8)) {

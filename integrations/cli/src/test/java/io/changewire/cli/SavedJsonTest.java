@@ -55,7 +55,7 @@ class SavedJsonTest {
         List<JsonNode> expected = Run.of("decode", capture).rows();
 
         assertThat(expected).hasSameSizeAs(Files.readAllLines(TestData.capture("basic", "truth.jsonl")));
-        assertThat(files).allSatisfy((way, file) -> {
+        files.forEach((way, file) -> {
             Run run = Run.withInput(file, "decode", "-");
             assertThat(run.err()).as(way).isEmpty();
             assertThat(run.rows()).as(way).isEqualTo(expected);

@@ -120,11 +120,14 @@ public final class Framings {
         if (frames == Evidence.POSSIBLE) {
             return Framing.frames();
         }
+        // The first frame can be cut short, or very long.
         int prefix = Math.min(Integer.BYTES, all.length);
-        if (isRecognized(WireMessage.of(all, prefix, all.length - prefix))) {
-            return Framing.frames(); // The first frame is cut short, or very long.
-        }
-        return announced(start).orElse(isRecognized(start) ? Framing.whole() : Framing.frames());
+        boolean framed = isRecognized(WireMessage.of(all, prefix, all.length - prefix));
+        // Big-endian UTF-16 starts with a zero too, and so does every other byte of it.
+        boolean wideText = all.length > 7 && (all[0] | all[2] | all[4] | all[6]) == 0;
+        return announced(start)
+                .filter(text -> wideText)
+                .orElse(framed || !isRecognized(start) ? Framing.frames() : Framing.whole());
     }
 
     /** Reads no further than it must, since a live pipe may send no more for a long time. */

@@ -30,10 +30,5 @@ public interface EventWriter extends Closeable {
     /** Events that are ready to be written. */
     interface Prepared {
         void write() throws IOException;
-
-        /** The size of what is already encoded, so that a caller can bound what it holds back. */
-        default long bytes() {
-            return 0;
-        }
     }
 }

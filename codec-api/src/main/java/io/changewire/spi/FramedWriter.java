@@ -35,21 +35,9 @@ final class FramedWriter implements EventWriter {
     @Override
     public Prepared prepare(List<? extends ChangeEvent> events) {
         List<WireMessage> messages = encoder.encode(events);
-        return new Prepared() {
-            @Override
-            public void write() throws IOException {
-                for (WireMessage message : messages) {
-                    framing.write(message, out);
-                }
-            }
-
-            @Override
-            public long bytes() {
-                long bytes = 0;
-                for (WireMessage message : messages) {
-                    bytes += message.length();
-                }
-                return bytes;
+        return () -> {
+            for (WireMessage message : messages) {
+                framing.write(message, out);
             }
         };
     }

@@ -59,7 +59,8 @@ public final class SchemaCache<V> {
     private static long weight(RowSchema schema) {
         long weight = 512 + 4L * schema.table().toString().length();
         for (Column column : schema.columns()) {
-            weight += 512 + 8L * (column.name().length() + column.type().declared().length());
+            weight += 512
+                    + 8L * (column.name().length() + column.type().declared().length());
         }
         return weight;
     }

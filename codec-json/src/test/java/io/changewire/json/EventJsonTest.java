@@ -51,9 +51,10 @@ class EventJsonTest {
     void instantsAndWholeNumbersOfEverySizeAreSpeltAsTheJdkSpellsThem() {
         Random random = new Random(1);
         for (int i = 0; i < 300; i++) {
-            long number = i < 38 ? (long) Math.pow(10, i / 2) - i % 2 : random.nextLong() >> (i % 64);
-            int unit = (int) Math.pow(10, i % 10);
-            Instant time = Instant.ofEpochSecond(number % 300_000_000_000L, random.nextInt(1_000_000_000) / unit * unit);
+            long number = i < 38 ? BigDecimal.TEN.pow(i / 2).longValueExact() - i % 2 : random.nextLong() >> (i % 64);
+            long unit = (long) Math.pow(10, i % 10);
+            Instant time =
+                    Instant.ofEpochSecond(number % 300_000_000_000L, random.nextInt(1_000_000_000) / unit * unit);
 
             assertThat(json("v", Kind.ANY, number)).contains("{\"v\":" + number + "}");
             assertThat(json("v", Kind.TIMESTAMP, time)).contains("{\"v\":\"" + time + "\"}");

@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,18 +31,19 @@ import org.jspecify.annotations.Nullable;
  * image's schema too, and such a change has a layout of its own.
  */
 final class RowLayout {
-    private static final List<Kind> KINDS_OF_VALUES = List.of(Kind.TEXT,
-                        Kind.BOOLEAN,
-                        Kind.INT,
-                        Kind.LONG,
-                        Kind.FLOAT,
-                        Kind.DOUBLE,
-                        Kind.DECIMAL,
-                        Kind.BINARY,
-                        Kind.DATE,
-                        Kind.DATETIME,
-                        Kind.TIMESTAMP,
-                        Kind.TIME);
+    private static final List<Kind> KINDS_OF_VALUES = List.of(
+            Kind.TEXT,
+            Kind.BOOLEAN,
+            Kind.INT,
+            Kind.LONG,
+            Kind.FLOAT,
+            Kind.DOUBLE,
+            Kind.DECIMAL,
+            Kind.BINARY,
+            Kind.DATE,
+            Kind.DATETIME,
+            Kind.TIMESTAMP,
+            Kind.TIME);
 
     final byte[] valueSchema;
     final byte[] keySchema;

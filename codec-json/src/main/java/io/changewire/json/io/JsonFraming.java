@@ -29,10 +29,10 @@ public final class JsonFraming implements Framing {
     private static final Pattern START =
             Pattern.compile("\u00FF\u00FE|\u00FE\u00FF|" + UTF8_MARK + "[\\s\\x00]*+(?:[{\\[#]|/[*/]|null)");
     /** UTF-16 or UTF-32, a comment, or an array of messages. A log line such as {@code [2024-...]} is none. */
-    private static final Pattern NOT_BY_LINES = Pattern.compile("\u00FF\u00FE|\u00FE\u00FF|(?s:.?)\\x00|" + UTF8_MARK
-            + "\\s*+(?:#|/[*/]|\\[\\s*+(?:[{\\]#/]|null|\\z))");
+    private static final Pattern NOT_BY_LINES = Pattern.compile(
+            "\u00FF\u00FE|\u00FE\u00FF|(?s:.?)\\x00|" + UTF8_MARK + "\\s*+(?:#|/[*/]|\\[\\s*+(?:[{\\]#/]|null|\\z))");
 
-    private static final Pattern OBJECT = Pattern.compile(UTF8_MARK + "\\s*+\\{");
+    private static final Pattern OBJECT = Pattern.compile(UTF8_MARK + "\\s*+(?:null\\s*+)*+\\{");
     private static final Pattern INSIDE_OF_AN_OBJECT = Pattern.compile("[\\r\\n]*+(?:[ \\t]++[^{]|[\"}\\],/#])");
 
     private JsonFraming() {}
@@ -116,7 +116,8 @@ public final class JsonFraming implements Framing {
             if (next < 0 || (next == '\n' && hasContent)) {
                 break;
             }
-            hasContent |= next > ' ' && next < 0x7F;
+            // A tombstone, null, tells nothing of the layout.
+            hasContent |= next > ' ' && next < 0x7F && "null".indexOf(next) < 0;
             line.append((char) next);
         }
         return line.toString();

@@ -65,7 +65,8 @@ final class FormatsCommand implements Runnable {
         for (FormatProvider provider : providers) {
             String format = provider.format();
             if (wanted.isEmpty() || wanted.contains(format)) {
-                String heading = format + " (" + use + "; framing " + provider.framing().id() + ")";
+                String heading =
+                        format + " (" + use + "; framing " + provider.framing().id() + ")";
                 sections.merge(format, section(heading, provider.options()), String::concat);
                 List<Option<?>> shared = new ArrayList<>(allOptions.apply(format));
                 shared.removeAll(provider.options());
@@ -81,7 +82,9 @@ final class FormatsCommand implements Runnable {
             String values = option.syntax()
                     + option.defaultText().map(value -> "; default " + value).orElse("")
                     + (option.isSecret() ? "; secret" : "");
-            text.append("  ").append(Text.printable(option.key() + ": " + values)).append('\n');
+            text.append("  ")
+                    .append(Text.printable(option.key() + ": " + values))
+                    .append('\n');
             text.append("      ").append(Text.printable(option.description())).append('\n');
         }
         return text.append('\n').toString();

@@ -78,8 +78,7 @@ public final class Main {
         if (noArguments) {
             command.usage(console.err());
         } else {
-            console.report(
-                    e.getMessage() + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
+            console.report(e.getMessage() + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
         }
         return CommandLine.ExitCode.USAGE;
     }

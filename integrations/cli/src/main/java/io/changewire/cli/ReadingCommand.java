@@ -82,7 +82,11 @@ abstract class ReadingCommand implements Runnable {
     @Nullable
     Path deadLetterFile;
 
-    @Option(names = "--threads", paramLabel = "N", order = 91, description = "Threads that decode. Default: a core each.")
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            order = 91,
+            description = "Threads that decode. Default: a core each.")
     private int threads = defaultThreads();
 
     @Mixin
@@ -141,7 +145,8 @@ abstract class ReadingCommand implements Runnable {
 
     private Map<String, String> declaredBy(List<io.changewire.Option<?>> declared) {
         Map<String, String> given = new HashMap<>(options);
-        given.keySet().retainAll(declared.stream().map(io.changewire.Option::key).toList());
+        given.keySet()
+                .retainAll(declared.stream().map(io.changewire.Option::key).toList());
         return given;
     }
 

@@ -13,17 +13,17 @@ import io.changewire.testing.TestData;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.HexFormat;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AvroTest {
@@ -63,7 +63,9 @@ class AvroTest {
         Run run = Run.withInput(datum, args);
 
         assertThat(run.err()).isEmpty();
-        assertThat(run.rows()).singleElement().returns(last, row -> row.at("/after/d").asText());
+        assertThat(run.rows())
+                .singleElement()
+                .returns(last, row -> row.at("/after/d").asText());
         assertThat(Run.withInput(Samples.frames(datum, datum), args).rows()).hasSize(2);
     }
 
@@ -87,12 +89,15 @@ class AvroTest {
                 .collect(Collectors.joining(","));
         Files.writeString(
                 folder.resolve(id + ".avsc"), "{\"type\":\"record\",\"name\":\"r\",\"fields\":[" + list + "]}");
-        byte[] message = ByteBuffer.allocate(5 + fields).put((byte) 0).putInt(id).array();
+        byte[] message =
+                ByteBuffer.allocate(5 + fields).put((byte) 0).putInt(id).array();
 
         Run run = Run.withInput(message, "decode", "-o", "schema-dir=" + folder, "-");
 
         assertThat(run.err()).isEmpty();
-        assertThat(run.rows()).singleElement().returns(fields, row -> row.path("after").size());
+        assertThat(run.rows())
+                .singleElement()
+                .returns(fields, row -> row.path("after").size());
     }
 
     @Test

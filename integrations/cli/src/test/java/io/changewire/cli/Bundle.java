@@ -7,7 +7,8 @@ import java.util.stream.Stream;
 /** The packaged command line. */
 final class Bundle {
     static final Path JAR = TestData.root().resolve("integrations/cli/target/changewire.jar");
-    static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private Bundle() {}
 

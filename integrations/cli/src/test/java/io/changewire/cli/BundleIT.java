@@ -40,7 +40,9 @@ class BundleIT {
 
     @Test
     void theOutputIsUtf8InAnAsciiLocale() throws Exception {
-        Path input = Files.writeString(folder.resolve("input"), Samples.insert(1, "西安") + Samples.badValue().replace("items", "表"));
+        Path input = Files.writeString(
+                folder.resolve("input"),
+                Samples.insert(1, "西安") + Samples.badValue().replace("items", "表"));
         ProcessBuilder process = Bundle.java("-jar", Bundle.JAR, "decode", "--table", input);
         process.environment().put("LC_ALL", "C");
 
@@ -64,7 +66,8 @@ class BundleIT {
 
     @Test
     void aMessageTooLargeForTheHeapIsNamedWithoutAStackTrace() throws Exception {
-        Path input = Files.writeString(folder.resolve("input"), Samples.inserts(1, 1) + Samples.insert(2, "x".repeat(30_000_000)));
+        Path input = Files.writeString(
+                folder.resolve("input"), Samples.inserts(1, 1) + Samples.insert(2, "x".repeat(30_000_000)));
 
         Run run = Run.process(Bundle.java("-Xmx32m", "-jar", Bundle.JAR, "decode", input));
 
@@ -76,23 +79,27 @@ class BundleIT {
     /** Runs a shell command on a pseudo-terminal, in which {@code $CW} is the command line. */
     private static ProcessBuilder onTerminal(String command, Map<String, String> environment) {
         assumeTrue(System.getProperty("os.name").equals("Linux") && Files.isExecutable(Path.of("/usr/bin/script")));
-        ProcessBuilder script = new ProcessBuilder(
-                "script", "-qec", command.replace("$CW", "\"$JAVA\" -jar \"$JAR\""), "/dev/null");
+        ProcessBuilder script =
+                new ProcessBuilder("script", "-qec", command.replace("$CW", "\"$JAVA\" -jar \"$JAR\""), "/dev/null");
         script.environment().remove("NO_COLOR");
         script.environment()
-                .putAll(Map.of("TERM", "xterm", "JAVA", Bundle.JAVA, "JAR", Bundle.JAR.toString(), "IN", BASIC.toString()));
+                .putAll(Map.of(
+                        "TERM", "xterm", "JAVA", Bundle.JAVA, "JAR", Bundle.JAR.toString(), "IN", BASIC.toString()));
         script.environment().putAll(environment);
         return script;
     }
 
     @Test
     void colourGoesOnlyToATerminalThatWantsIt() throws Exception {
-        assertThat(Run.process(onTerminal("$CW decode --table - <\"$IN\"", Map.of())).text())
+        assertThat(Run.process(onTerminal("$CW decode --table - <\"$IN\"", Map.of()))
+                        .text())
                 .contains("\u001B[31mmei\u001B[0m → \u001B[32mmeilin\u001B[0m");
-        assertThat(Run.process(onTerminal("$CW decode --table \"$IN\"", Map.of("NO_COLOR", "1"))).text())
+        assertThat(Run.process(onTerminal("$CW decode --table \"$IN\"", Map.of("NO_COLOR", "1")))
+                        .text())
                 .contains("mei → meilin")
                 .doesNotContain("\u001B");
-        assertThat(Run.process(onTerminal("$CW decode --table \"$IN\" | cat", Map.of())).text())
+        assertThat(Run.process(onTerminal("$CW decode --table \"$IN\" | cat", Map.of()))
+                        .text())
                 .contains("mei → meilin")
                 .doesNotContain("\u001B");
     }
@@ -113,7 +120,9 @@ class BundleIT {
                         Map.of("SEEN", seen.toString()))
                 .start();
         StringBuilder screen = new StringBuilder();
-        for (int next = process.getInputStream().read(); next >= 0; next = process.getInputStream().read()) {
+        for (int next = process.getInputStream().read();
+                next >= 0;
+                next = process.getInputStream().read()) {
             if (screen.append((char) next).toString().endsWith(" messages")) {
                 Files.writeString(seen, "");
             }
@@ -137,7 +146,8 @@ class BundleIT {
                             .filter(name -> name.endsWith(".class"))
                             .map(name -> name.replaceFirst("^META-INF/versions/\\d+/", "")))
                     .contains("io/changewire/Codecs.class")
-                    .filteredOn(name -> !name.startsWith("io/changewire/") && packages.stream().noneMatch(name::startsWith))
+                    .filteredOn(name -> !name.startsWith("io/changewire/")
+                            && packages.stream().noneMatch(name::startsWith))
                     .isEmpty();
             assertThat(text(jar, "META-INF/NOTICE")).contains("Jackson", "Apache Avro");
             assertThat(text(jar, "META-INF/NOTICE.txt")).contains("Commons Compress", "Commons IO");

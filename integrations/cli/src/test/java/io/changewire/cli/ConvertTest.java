@@ -2,21 +2,19 @@ package io.changewire.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.changewire.testing.TestData;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.Tag;
-import java.util.Set;
-import java.math.BigDecimal;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ConvertTest {
     private static final Path TYPES = TestData.capture("types", "canal-protobuf.frames");
@@ -68,12 +66,18 @@ class ConvertTest {
                 if (fromCanal || was.isTextual() || was.isNull() || now.equals(was)) {
                     assertThat(now).as(column).isEqualTo(was);
                 } else if (now.isTextual() && !was.isNumber()) {
-                    assertThat(Samples.parse(now.asText())).as(column).isEqualTo(was);
+                    assertThat(Samples.parse(now.asText()).equals(ConvertTest::compareLeaves, was))
+                            .as(column)
+                            .isTrue();
                 } else {
                     assertThat(number(now)).as(column).isEqualByComparingTo(number(was));
                 }
             });
         }
+    }
+
+    private static int compareLeaves(JsonNode a, JsonNode b) {
+        return a.isNumber() && b.isNumber() ? number(a).compareTo(number(b)) : a.equals(b) ? 0 : 1;
     }
 
     private static BigDecimal number(JsonNode value) {
@@ -85,11 +89,13 @@ class ConvertTest {
     void aConvertedCaptureGivesTheSameRowsOrIsRefusedByTableAndColumn(String scenario, String name, String format) {
         Path capture = TestData.capture(scenario, name);
         String zone = "-otime-zone=" + TestData.options(capture).get("time-zone");
-        String schemas = name.contains("avro") ? "-oschema-dir=" + capture.resolveSibling("debezium-avro-schemas") : zone;
+        String schemas =
+                name.contains("avro") ? "-oschema-dir=" + capture.resolveSibling("debezium-avro-schemas") : zone;
         List<JsonNode> before = Run.of("decode", zone, schemas, capture).rows();
 
         Run converted = Run.of("convert", "--to", format, zone, schemas, capture);
-        List<JsonNode> after = Run.withInput(converted.out(), "decode", zone, "-").rows();
+        List<JsonNode> after =
+                Run.withInput(converted.out(), "decode", zone, "-").rows();
 
         assertThat(before).isNotEmpty();
         if (converted.status() == 0) {

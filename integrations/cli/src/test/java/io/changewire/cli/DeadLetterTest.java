@@ -64,7 +64,9 @@ class DeadLetterTest {
     void badFramesAreSetAsideAsFrames() {
         byte[] junk = {(byte) 0xFF, '\n', 0};
         byte[] cut = Arrays.copyOf(
-                TestData.messages(TestData.capture("basic", "canal-protobuf.frames")).get(0), 100);
+                TestData.messages(TestData.capture("basic", "canal-protobuf.frames"))
+                        .get(0),
+                100);
 
         Run run = Run.withInput(Samples.frames(junk, GOOD, cut, GOOD), "decode", "--dead-letter", dead, "-");
 
@@ -131,7 +133,8 @@ class DeadLetterTest {
 
     @Test
     void aDamagedBlockOfAContainerIsSetAsideAsAContainer() {
-        byte[] container = Run.withInput(Samples.inserts(1, 20_000), "convert", "--to=avro", "-ocompression=snappy", "-")
+        byte[] container = Run.withInput(
+                        Samples.inserts(1, 20_000), "convert", "--to=avro", "-ocompression=snappy", "-")
                 .out();
         container[container.length - 17] ^= 1; // The last block's checksum, before the sync marker.
 
@@ -180,9 +183,11 @@ class DeadLetterTest {
         Path avro = TestData.capture("basic", "debezium-avro.frames");
         Path zeroDates = TestData.capture("odd-values", "canal-json.jsonl");
 
-        assertThat(Run.of("decode", "-oschema-dir=" + folder, "--dead-letter", dead, avro).status())
+        assertThat(Run.of("decode", "-oschema-dir=" + folder, "--dead-letter", dead, avro)
+                        .status())
                 .isEqualTo(1);
-        assertThat(Run.of("convert", "--to=debezium-json", "--dead-letter", dead, zeroDates).status())
+        assertThat(Run.of("convert", "--to=debezium-json", "--dead-letter", dead, zeroDates)
+                        .status())
                 .isEqualTo(1);
         assertThat(dead).isEmptyFile();
     }

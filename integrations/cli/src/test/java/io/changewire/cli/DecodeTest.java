@@ -5,19 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.changewire.testing.TestData;
 import java.io.ByteArrayInputStream;
-import java.io.FilterInputStream;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.stream.IntStream;
 import java.io.ByteArrayOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -188,7 +188,9 @@ class DecodeTest {
 
     @Test
     void anArgumentInAnErrorStaysText() {
-        assertThat(Run.of("decode", "--\u001B[2J").err()).contains("--\\u001B[2J").doesNotContain("\u001B");
+        assertThat(Run.of("decode", "--\u001B[2J").err())
+                .contains("--\\u001B[2J")
+                .doesNotContain("\u001B");
         assertThat(Run.of("decode", "a\nb").err()).isEqualTo("changewire: cannot read a\\nb: no such file\n");
     }
 }

@@ -51,7 +51,8 @@ class HelpTest {
 
     @Test
     void bashCompletesAFormat(@TempDir Path folder) throws IOException, InterruptedException {
-        Path script = Files.write(folder.resolve("completion"), Run.of("completion").out());
+        Path script =
+                Files.write(folder.resolve("completion"), Run.of("completion").out());
         String session = "source \"$0\"; COMP_WORDS=(changewire convert --to canal-); COMP_CWORD=3;"
                 + " COMP_LINE=\"${COMP_WORDS[*]}\"; _complete_changewire 2>/dev/null; printf '%s\\n' ${COMPREPLY[@]}";
 

@@ -24,7 +24,8 @@ class InspectTest {
         Map<String, Map<String, Long>> truth = TestData.messages(TestData.capture(scenario, "truth.jsonl")).stream()
                 .map(line -> Samples.parse(new String(line, UTF_8)))
                 .collect(Collectors.groupingBy(
-                        row -> row.path("database").asText() + "." + row.path("table").asText(),
+                        row -> row.path("database").asText() + "."
+                                + row.path("table").asText(),
                         TreeMap::new,
                         Collectors.groupingBy(row -> row.path("op").asText(), Collectors.counting())));
 
@@ -44,7 +45,8 @@ class InspectTest {
 
     @Test
     void columnsAndKeysAreListedWithWhatDdlMadeOfThem() {
-        assertThat(Run.of("inspect", TestData.capture("ddl", "canal-protobuf.frames")).words())
+        assertThat(Run.of("inspect", TestData.capture("ddl", "canal-protobuf.frames"))
+                        .words())
                 .containsSubsequence(
                         "ddl.thing (key id)",
                         "size INT; then DECIMAL(8,2); then VARCHAR(12)",
@@ -53,8 +55,11 @@ class InspectTest {
 
     @Test
     void timesAndPositionsAreRangesWhateverTheOrder() {
-        String row = "{\"database\":\"d\",\"table\":\"t\",\"type\":\"insert\",\"ts\":%s,\"position\":\"%s\",\"data\":{\"a\":1}}\n";
-        String input = row.formatted(60, "log.1000000:4") + row.formatted(120, "log.999999:90") + row.formatted(1, "log.999999:100");
+        String row =
+                "{\"database\":\"d\",\"table\":\"t\",\"type\":\"insert\",\"ts\":%s,\"position\":\"%s\",\"data\":{\"a\":1}}\n";
+        String input = row.formatted(60, "log.1000000:4")
+                + row.formatted(120, "log.999999:90")
+                + row.formatted(1, "log.999999:100");
 
         assertThat(Run.withInput(input, "inspect", "-").words())
                 .contains(

@@ -67,8 +67,13 @@ class KafkaIT {
     void aTopicReadsLikeItsFileAndLeavesNoOffsetsEvenWithAnApplicationsConfig() throws Exception {
         Path capture = TestData.capture("basic", "canal-entry.frames");
         broker.createTopic("entries", TestData.messages(capture));
-        Path config = config("group.id=app\nenable.auto.commit=true\nauto.commit.interval.ms=1\n"
-                + "value.deserializer=com.example.Missing\n");
+        Path config = config("""
+                group.id=app
+                group.protocol=consumer
+                enable.auto.commit=true
+                auto.commit.interval.ms=1
+                value.deserializer=com.example.Missing
+                """);
 
         Run run = read("decode", "entries", "--from-beginning", "--consumer-config", config);
 
@@ -111,7 +116,10 @@ class KafkaIT {
         assertThat(continued.ids()).containsExactly(1, 2);
         assertThat(dead).hasBinaryContent(Samples.frames(junk));
         assertThat(read("inspect", "mixed", "--from-beginning").words())
-                .contains("format canal-json", "messages 4, 1 without events, 1 bad", "topic mixed, partition 0, offset 2");
+                .contains(
+                        "format canal-json",
+                        "messages 4, 1 without events, 1 bad",
+                        "topic mixed, partition 0, offset 2");
     }
 
     @Test
@@ -125,7 +133,10 @@ class KafkaIT {
         broker.send(List.of(record));
 
         Run run = read(
-                "decode", "headers", "--from-beginning", "-oschema-dir=" + capture.resolveSibling("debezium-avro-schemas"));
+                "decode",
+                "headers",
+                "--from-beginning",
+                "-oschema-dir=" + capture.resolveSibling("debezium-avro-schemas"));
 
         assertThat(run.text()).contains("\"key\":[\"id\"]", "\"name\":\"john\"");
     }
@@ -148,7 +159,8 @@ class KafkaIT {
         }
 
         // The broker writes the last marker a moment after the commit returns.
-        assertThat(read("decode", "transactions", "--from-beginning", "--follow", "--limit", 2).ids())
+        assertThat(read("decode", "transactions", "--from-beginning", "--follow", "--limit", 2)
+                        .ids())
                 .containsExactly(1, 3);
         assertThat(read("decode", "transactions", "--from-beginning").ids()).containsExactly(1, 3);
     }
@@ -168,8 +180,18 @@ class KafkaIT {
     void followingShowsEachRecordAsItComesAndEndsCleanlyWhenTerminated() throws Exception {
         broker.createTopic("live", List.of(insert(1)));
         Process process = Bundle.java(
-                        "-Duser.language=tr", "-jar", Bundle.JAR, "decode", "--bootstrap-server", broker.address(), "--topic", "live",
-                        "--from-beginning", "--follow", "--dead-letter", folder.resolve("dead"))
+                        "-Duser.language=tr",
+                        "-jar",
+                        Bundle.JAR,
+                        "decode",
+                        "--bootstrap-server",
+                        broker.address(),
+                        "--topic",
+                        "live",
+                        "--from-beginning",
+                        "--follow",
+                        "--dead-letter",
+                        folder.resolve("dead"))
                 .start();
         try (BufferedReader out = process.inputReader(UTF_8)) {
             assertThat(out.readLine()).contains("\"id\":1");
@@ -178,7 +200,11 @@ class KafkaIT {
 
             process.toHandle().destroy();
 
-            assertThat(process.errorReader(UTF_8).lines().toList()).hasSize(2).last().asString().contains("set aside 1");
+            assertThat(process.errorReader(UTF_8).lines().toList())
+                    .hasSize(2)
+                    .last()
+                    .asString()
+                    .contains("set aside 1");
         } finally {
             process.destroyForcibly();
         }
@@ -211,8 +237,9 @@ class KafkaIT {
 
     @Test
     void aMalformedLoginIsNotQuoted() throws IOException {
-        Path config = config("security.protocol=SASL_PLAINTEXT\nsasl.mechanism=PLAIN\n"
-                + "sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required password=open sesame;");
+        Path config = config(
+                "security.protocol=SASL_PLAINTEXT\nsasl.mechanism=PLAIN\n"
+                        + "sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required password=open sesame;");
 
         Run run = read("decode", "t", "--from-beginning", "--consumer-config", config);
 

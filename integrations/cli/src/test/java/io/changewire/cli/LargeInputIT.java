@@ -6,11 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.changewire.testing.TestData;
+import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.BufferedReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -68,7 +68,8 @@ class LargeInputIT {
                 .map(line -> Samples.parse(line).toPrettyString() + ",\n")
                 .collect(Collectors.joining())
                 .getBytes(UTF_8);
-        byte[] frames = Samples.frames(messages("perf-many-tables", "canal-protobuf.frames").toArray(byte[][]::new));
+        byte[] frames = Samples.frames(
+                messages("perf-many-tables", "canal-protobuf.frames").toArray(byte[][]::new));
         ByteArrayOutputStream zipped = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(zipped)) {
             out.write(orders.getBytes(UTF_8));
@@ -77,7 +78,10 @@ class LargeInputIT {
         return Stream.of(
                 lines,
                 new Input("gzip", NOTHING, zipped.toByteArray(), NOTHING, rows, lines.repeats()),
-                new Input("frames of 500 tables", frames, messages("perf-many-tables", "truth.jsonl").size()),
+                new Input(
+                        "frames of 500 tables",
+                        frames,
+                        messages("perf-many-tables", "truth.jsonl").size()),
                 new Input("one pretty-printed array", new byte[] {'['}, array, "null]".getBytes(UTF_8), rows),
                 new Input("UTF-16", orders.getBytes(UTF_16LE), rows),
                 container(orders, rows));
@@ -118,10 +122,15 @@ class LargeInputIT {
     void blocksThatInflateAThousandTimesAreNotHeldTogether() throws Exception {
         byte[] container = Run.withInput(Samples.insert(1, "x".repeat(1 << 20)).repeat(32), "convert", "--to=avro", "-")
                 .out();
-        Process process = start(new Input("deflated", NOTHING, container, NOTHING, 32, 64), "decode");
+        Input input = new Input("deflated", NOTHING, container, NOTHING, 32, 64);
 
-        assertThat(countLines(process.getInputStream(), "{")).isEqualTo(32 * 64);
-        assertEndsWell(process);
+        Process decode = start(input, "decode");
+        assertThat(countLines(decode.getInputStream(), "{")).isEqualTo(32 * 64);
+        assertEndsWell(decode);
+
+        Process inspect = start(input, "inspect");
+        assertThat(new String(inspect.getInputStream().readAllBytes(), UTF_8)).contains("(2,048 row)");
+        assertEndsWell(inspect);
     }
 
     private Process start(Input input, String command) throws IOException {

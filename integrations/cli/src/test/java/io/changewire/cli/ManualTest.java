@@ -12,10 +12,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ManualTest {
     private static final Pattern FLAG = Pattern.compile("--[a-z][a-z-]+");
@@ -45,8 +45,8 @@ class ManualTest {
         String manual = Files.readString(TestData.root().resolve("docs/command-line.md"));
 
         assertThat(Stream.of("decode", "convert", "inspect", "formats")
-                        .flatMap(command -> FLAG.matcher(Run.of(command, "--help").text())
-                                .results())
+                        .flatMap(command ->
+                                FLAG.matcher(Run.of(command, "--help").text()).results())
                         .map(MatchResult::group))
                 .isNotEmpty()
                 .allMatch(manual::contains);

@@ -31,8 +31,9 @@ class SavedJsonTest {
             strings = {"canal-json.jsonl", "debezium-json.jsonl", "debezium-json-noschema.jsonl", "maxwell-json.jsonl"})
     void everyWayOfSavingReadsLikeTheCleanFile(String name) throws IOException {
         Path capture = TestData.capture("basic", name);
-        List<String> lines =
-                Files.readAllLines(capture).stream().filter(line -> !line.isEmpty()).toList();
+        List<String> lines = Files.readAllLines(capture).stream()
+                .filter(line -> !line.isEmpty())
+                .toList();
         List<String> pretty =
                 lines.stream().map(line -> Samples.parse(line).toPrettyString()).toList();
         String clean = String.join("\n", lines);
@@ -43,11 +44,17 @@ class SavedJsonTest {
                         "byte-order mark", "\uFEFF" + clean,
                         "blank lines", "\n\n" + String.join("\n \n", lines) + "\n\n",
                         "no separator", String.join("", lines),
-                        "pretty-printed", String.join("\n", pretty),
-                        "pretty-printed without indents", String.join("\n", pretty).replaceAll("\n +", "\n"),
+                        "pretty-printed after a tombstone", "null\n" + String.join("\n", pretty),
+                        "pretty-printed without indents",
+                                String.join("\n", pretty).replaceAll("\n +", "\n"),
                         "array on one line", "[" + String.join(",", lines) + "]",
                         "pretty-printed array", "[\r\n" + String.join(",\r\n", pretty) + "\r\n]\r\n",
-                        "keys reversed", String.join("\n", lines.stream().map(SavedJsonTest::reversed).toList()))
+                        "keys reversed",
+                                String.join(
+                                        "\n",
+                                        lines.stream()
+                                                .map(SavedJsonTest::reversed)
+                                                .toList()))
                 .forEach((way, text) -> files.put(way, text.getBytes(UTF_8)));
         for (Charset charset : List.of(UTF_16, UTF_16BE, UTF_16LE, Charset.forName("x-UTF-16LE-BOM"))) {
             files.put(charset.name(), clean.getBytes(charset));
@@ -75,7 +82,8 @@ class SavedJsonTest {
     void anArrayOfLongMessagesOnOneLineIsRead() {
         String name = "x".repeat(200_000);
 
-        Run run = Run.withInput("[" + Samples.insert(1, name).strip() + "," + Samples.insert(2, name) + "]", "decode", "-");
+        Run run = Run.withInput(
+                "[" + Samples.insert(1, name).strip() + "," + Samples.insert(2, name) + "]", "decode", "-");
 
         assertThat(run.ids()).containsExactly(1, 2);
     }

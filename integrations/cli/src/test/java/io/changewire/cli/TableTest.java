@@ -49,8 +49,7 @@ class TableTest {
                 .replace("\"name\"", "\"n\\r\"");
 
         assertThat(table(input).words())
-                .containsExactly(
-                        "shop.t\\u001B]0;x\\u0007", "id* n\\r", "insert 1 a\\u001B[2J\\n\\u009B\\u202Eb");
+                .containsExactly("shop.t\\u001B]0;x\\u0007", "id* n\\r", "insert 1 a\\u001B[2J\\n\\u009B\\u202Eb");
         assertThat(Run.withInput(input, "inspect", "-").text())
                 .contains("t\\u001B]0;x\\u0007")
                 .doesNotContain("\u001B", "\r");
@@ -58,7 +57,8 @@ class TableTest {
 
     @Test
     void textThatLooksLikeNullOrNothingIsQuoted() {
-        String input = Samples.insert(1, "NULL") + Samples.insert(2, "") + Samples.insert(3, "?") + Samples.insert(4, "a ");
+        String input =
+                Samples.insert(1, "NULL") + Samples.insert(2, "") + Samples.insert(3, "?") + Samples.insert(4, "a ");
 
         assertThat(table(input).words())
                 .endsWith("insert 1 \"NULL\"", "insert 2 \"\"", "insert 3 \"?\"", "insert 4 \"a \"");
@@ -82,7 +82,8 @@ class TableTest {
     @Test
     void pagesLoseNoRowAndShowNoneOfABadMessage() {
         Run run = table(Samples.inserts(1, 1234) + Samples.badValue());
-        List<String> rows = run.words().stream().filter(line -> line.startsWith("insert")).toList();
+        List<String> rows =
+                run.words().stream().filter(line -> line.startsWith("insert")).toList();
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(rows).hasSize(1234).endsWith("insert 1234 item 1234");

@@ -69,7 +69,8 @@ public final class Framings {
             return Framing.frames();
         }
         int first = start.array()[0];
-        if ((first >= 0 && first < FIRST_BYTE_OF_NO_FRAME) || (first == -1 && announced(start).isEmpty())) {
+        if ((first >= 0 && first < FIRST_BYTE_OF_NO_FRAME)
+                || (first == -1 && announced(start).isEmpty())) {
             return framesOrOneMessage(input, start);
         }
         // One binary message can start like text: a Canal entry starts with a line feed.

@@ -39,7 +39,8 @@ final class Input implements Closeable {
         Counter counter = new Counter(isRegularFile(file) ? source : new LivePipe(source, flush));
         Input input = new Input(counter, counter);
         byte[] start = input.peek(2);
-        boolean gzip = start.length == 2 && (start[0] & 0xFF | (start[1] & 0xFF) << 8) == GZIPInputStream.GZIP_MAGIC;
+        boolean gzip =
+                start.length == 2 && ((start[0] & 0xFF) | ((start[1] & 0xFF) << 8)) == GZIPInputStream.GZIP_MAGIC;
         return gzip ? new Input(counter, gunzip(input.stream)) : input;
     }
 

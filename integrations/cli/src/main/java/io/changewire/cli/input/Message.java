@@ -22,5 +22,10 @@ public record Message(Origin origin, String location, WireMessage wire, WireMess
      * @param framing how a file holds such messages
      * @param layout the framing's name, for a person
      */
-    public record Origin(String name, Framing framing, String layout) {}
+    public record Origin(String name, Framing framing, String layout) {
+        /** Whether a message may be a container's block, whose size says little: it can inflate a thousand times. */
+        public boolean hasBlocks() {
+            return !framing.isText() && !framing.equals(Framing.frames());
+        }
+    }
 }

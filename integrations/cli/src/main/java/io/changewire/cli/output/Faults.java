@@ -60,7 +60,8 @@ final class Faults {
                     .append(": ")
                     .append(Text.printable(firstError))
                     .append('\n');
-            places.forEach(place -> text.append("  ").append(Text.printable(place)).append('\n'));
+            places.forEach(
+                    place -> text.append("  ").append(Text.printable(place)).append('\n'));
             if (count > places.size()) {
                 text.append("  and ").append(Text.number(count - places.size())).append(" more\n");
             }

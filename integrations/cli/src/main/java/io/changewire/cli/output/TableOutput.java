@@ -123,7 +123,9 @@ public final class TableOutput implements Output {
             line.set(0, row.operation());
             List<Column> columns = row.schema().columns();
             for (int column = 0; column < columns.size(); column++) {
-                line.set(places.getOrDefault(columns.get(column).name(), 0), row.values().get(column));
+                line.set(
+                        places.getOrDefault(columns.get(column).name(), 0),
+                        row.values().get(column));
             }
             grid.add(line);
         }

@@ -18,8 +18,6 @@ import java.util.function.Function;
 final class Batches implements AutoCloseable {
     private static final int MAX_MESSAGES = 2048;
     private static final int INPUT_BYTES = 1 << 18;
-    // A compressed block can turn into a thousand times its size, so the results are bounded too.
-    private static final int OUTCOME_BYTES = 1 << 21;
 
     private final Function<Message, Outcome> convert;
     private final BiConsumer<Message, Outcome> deliver;
@@ -29,7 +27,6 @@ final class Batches implements AutoCloseable {
     private long bytesUnderWay;
     private List<Message> waiting = new ArrayList<>();
     private long bytesWaiting;
-    private int batchSize = MAX_MESSAGES;
 
     /** With one thread, each message is delivered before {@link #add} returns. */
     Batches(int threads, Function<Message, Outcome> convert, BiConsumer<Message, Outcome> deliver) {
@@ -50,7 +47,9 @@ final class Batches implements AutoCloseable {
         }
         waiting.add(message);
         bytesWaiting += message.wire().length();
-        if (bytesWaiting >= INPUT_BYTES || waiting.size() >= batchSize) {
+        if (bytesWaiting >= INPUT_BYTES
+                || waiting.size() == MAX_MESSAGES
+                || message.origin().hasBlocks()) {
             long bytes = bytesWaiting;
             List<Message> messages = takeWaiting();
             underWay.add(new Batch(messages, bytes, CompletableFuture.supplyAsync(() -> convert(messages), workers)));
@@ -69,14 +68,7 @@ final class Batches implements AutoCloseable {
     }
 
     private List<Outcome> convert(List<Message> messages) {
-        List<Outcome> outcomes = new ArrayList<>(messages.size());
-        long bytes = 0;
-        while (outcomes.size() < messages.size() && bytes < OUTCOME_BYTES) {
-            Outcome outcome = convert.apply(messages.get(outcomes.size()));
-            outcomes.add(outcome);
-            bytes += outcome.bytes();
-        }
-        return outcomes;
+        return messages.stream().map(convert).toList();
     }
 
     /** Delivers everything that was added. */
@@ -84,24 +76,21 @@ final class Batches implements AutoCloseable {
         while (!underWay.isEmpty()) {
             deliverOldest();
         }
-        deliver(takeWaiting(), List.of());
+        List<Message> messages = takeWaiting();
+        deliver(messages, convert(messages));
     }
 
     private void deliverOldest() {
         Batch batch = underWay.remove();
         bytesUnderWay -= batch.bytes();
-        List<Outcome> outcomes = batch.outcomes().join();
-        boolean tooLarge = outcomes.size() < batch.messages().size();
-        batchSize = tooLarge ? outcomes.size() : Math.min(batchSize + 1, MAX_MESSAGES);
-        deliver(batch.messages(), outcomes);
+        deliver(batch.messages(), batch.outcomes().join());
     }
 
-    /** Converts here what no worker has. If a delivery throws, no later message is ever delivered. */
+    /** If a delivery throws, no later message is ever delivered. */
     private void deliver(List<Message> messages, List<Outcome> outcomes) {
         try {
             for (int i = 0; i < messages.size(); i++) {
-                Message message = messages.get(i);
-                deliver.accept(message, i < outcomes.size() ? outcomes.get(i) : convert.apply(message));
+                deliver.accept(messages.get(i), outcomes.get(i));
             }
         } catch (RuntimeException e) {
             underWay.clear();

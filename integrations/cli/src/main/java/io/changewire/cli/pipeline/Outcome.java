@@ -29,19 +29,7 @@ sealed interface Outcome {
         }
     }
 
-    /** Roughly the memory that it holds. */
-    default long bytes() {
-        return 0;
-    }
-
-    record Ready(EventWriter.Prepared prepared, int events, List<ChangeEvent.Kind> leftOut) implements Outcome {
-        private static final int BYTES_OF_AN_EVENT = 256;
-
-        @Override
-        public long bytes() {
-            return prepared.bytes() + (long) events * BYTES_OF_AN_EVENT;
-        }
-    }
+    record Ready(EventWriter.Prepared prepared, int events, List<ChangeEvent.Kind> leftOut) implements Outcome {}
 
     record Failed(Throwable cause) implements Outcome {}
 }

@@ -120,6 +120,8 @@ public final class Pipeline {
         if (cause instanceof OutOfMemoryError) {
             return Failure.outOfMemory(where);
         }
-        return cause instanceof LinkageError error ? Failure.missingCode(error) : new IllegalStateException(where, cause);
+        return cause instanceof LinkageError error
+                ? Failure.missingCode(error)
+                : new IllegalStateException(where, cause);
     }
 }

@@ -29,8 +29,8 @@ public final class JsonFraming implements Framing {
     private static final Pattern START =
             Pattern.compile("\u00FF\u00FE|\u00FE\u00FF|" + UTF8_MARK + "[\\s\\x00]*+(?:[{\\[#]|/[*/]|null)");
     /** UTF-16 or UTF-32, a comment, or an array of messages. A log line such as {@code [2024-...]} is none. */
-    private static final Pattern NOT_BY_LINES = Pattern.compile(
-            "\u00FF\u00FE|\u00FE\u00FF|(?s:.?)\\x00|" + UTF8_MARK + "\\s*+(?:#|/[*/]|\\[\\s*+(?:[{\\]#/]|null|\\z))");
+    private static final Pattern NOT_BY_LINES = Pattern.compile("\u00FF\u00FE|\u00FE\u00FF|\\x00*+[\\s{\\[#/n]\\x00|"
+            + UTF8_MARK + "\\s*+(?:#|/[*/]|\\[\\s*+(?:[{\\]#/]|null|\\z))");
 
     private static final Pattern OBJECT = Pattern.compile(UTF8_MARK + "\\s*+(?:null\\s*+)*+\\{");
     private static final Pattern INSIDE_OF_AN_OBJECT = Pattern.compile("[\\r\\n]*+(?:[ \\t]++[^{]|[\"}\\],/#])");

@@ -40,6 +40,8 @@ class DeadLetterTest {
                 "{\"data\":[{\"id\":\"1\",",
                 "{\"data\":[{\"id\":\"1",
                 "{",
+                "\0\1\2 binary",
+                "\0\0\0\0\0\0\0\0 left by a crash",
                 "{\"hello\":1}",
                 "[2024-03-01 09:30:00] WARN a log line",
                 "\u00e9\u001b"
@@ -74,6 +76,22 @@ class DeadLetterTest {
         assertThat(run.ids()).containsExactly(1, 1);
         assertThat(dead).hasBinaryContent(Samples.frames(junk, cut));
         assertThat(Run.of("inspect", dead).words()).contains("framing frames", "messages 2, 2 bad");
+    }
+
+    @Test
+    void junkThatStartsLikeAvroIsBadAmongMessagesThatDecode() {
+        byte[] junk = "\0\1\2 garbage".getBytes(UTF_8);
+        byte[] other = {9};
+        byte[] input = Samples.frames(junk, new byte[0], other, junk, GOOD, junk, GOOD);
+
+        Run run = Run.withInput(input, "decode", "--dead-letter", dead, "-");
+
+        assertThat(run.status()).isZero();
+        assertThat(run.ids()).containsExactly(1, 1);
+        assertThat(dead).hasBinaryContent(Samples.frames(junk, other, junk, junk));
+        assertThat(Run.withInput(input, "decode", "-"))
+                .returns(1, Run::status)
+                .satisfies(stopped -> assertThat(stopped.err()).contains("frame 1: ", "damaged"));
     }
 
     @Test
@@ -189,6 +207,7 @@ class DeadLetterTest {
         assertThat(Run.of("convert", "--to=debezium-json", "--dead-letter", dead, zeroDates)
                         .status())
                 .isEqualTo(1);
+        assertThat(Run.of("decode", "--dead-letter", dead, avro).status()).isEqualTo(2);
         assertThat(dead).isEmptyFile();
     }
 }

@@ -65,6 +65,17 @@ class DecodeTest {
     }
 
     @Test
+    void aCutGzipFileIsNamedWithItsLine() throws IOException {
+        byte[] file = Files.readAllBytes(TestData.capture("perf-orders", "canal-json.jsonl"));
+
+        Run run = Run.withInput(Arrays.copyOf(file, 3000), "decode", "-");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).containsPattern("line \\d+: the input is truncated");
+        assertThat(run.rows()).isNotEmpty();
+    }
+
+    @Test
     void optionsReachTheDecoder() {
         Run run = Run.of(
                 "decode", "-o", "time-zone=Asia/Shanghai", TestData.capture("timezone", "canal-protobuf.frames"));

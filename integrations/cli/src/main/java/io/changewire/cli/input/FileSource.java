@@ -58,7 +58,7 @@ public final class FileSource implements MessageSource {
         }
     }
 
-    private boolean read(Input input, Message.Origin origin, Receiver receiver) throws IOException {
+    private boolean read(Input input, Message.Origin origin, Receiver receiver) {
         Framing.Reader reader = origin.framing().reader(input.stream(), maxMessageBytes);
         while (true) {
             Message message;
@@ -73,6 +73,8 @@ public final class FileSource implements MessageSource {
             } catch (DecodeException e) {
                 throw Failure.badData(origin.name() + ", " + reader.location() + ": " + e.getMessage()
                         + "; the framing is broken here, so nothing after it was read");
+            } catch (IOException e) {
+                throw Failure.badData(origin.name() + ", " + reader.location() + ": " + Failure.reason(e));
             } catch (OutOfMemoryError e) {
                 throw Failure.outOfMemory(origin.name() + ", " + reader.location());
             }

@@ -8,6 +8,7 @@ import io.changewire.Providers;
 import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import io.changewire.cli.terminal.Failure;
+import io.changewire.spi.Bytes;
 import io.changewire.spi.DecoderProvider;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -127,8 +128,15 @@ public final class Framings {
         // Big-endian UTF-16 starts with a zero too, and so does every other byte of it.
         boolean wideText = all.length > 7 && (all[0] | all[2] | all[4] | all[6]) == 0;
         return announced(start)
-                .filter(text -> wideText)
+                .filter(text -> wideText || (!framed && secondLineIsAMessage(all)))
                 .orElse(framed || !isRecognized(start) ? Framing.frames() : Framing.whole());
+    }
+
+    /** Then the bytes before it are damage to a text file. */
+    private boolean secondLineIsAMessage(byte[] all) {
+        int start = Math.min(Bytes.indexOf(all, 0, all.length, '\n') + 1, all.length);
+        return providers.recognizing(WireMessage.of(all, start, all.length - start)).stream()
+                .anyMatch(provider -> provider.framing().isText());
     }
 
     /** Reads no further than it must, since a live pipe may send no more for a long time. */

@@ -12,7 +12,7 @@ sealed interface Outcome {
     /** Decodes a message and prepares at most {@code limit} of its events. Safe on any thread. */
     static Outcome of(Message message, ChangeDecoder decoder, Output output, long limit) {
         try {
-            List<ChangeEvent> events = decoder.decode(message.wire());
+            List<ChangeEvent> events = decode(message, decoder);
             List<ChangeEvent> accepted = new ArrayList<>(events.size());
             List<ChangeEvent.Kind> leftOut = new ArrayList<>();
             for (int i = 0; i < events.size() && accepted.size() < limit; i++) {
@@ -26,6 +26,14 @@ sealed interface Outcome {
             return new Ready(output.prepare(message, accepted), accepted.size(), leftOut);
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
             return new Failed(e);
+        }
+    }
+
+    private static List<ChangeEvent> decode(Message message, ChangeDecoder decoder) {
+        try {
+            return decoder.decode(message.wire());
+        } catch (IllegalArgumentException e) {
+            throw new BadMessages.MissingOptions(e);
         }
     }
 

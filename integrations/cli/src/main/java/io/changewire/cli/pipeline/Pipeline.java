@@ -4,7 +4,6 @@ import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.EncodeException;
-import io.changewire.UnavailableException;
 import io.changewire.cli.input.Message;
 import io.changewire.cli.input.MessageSource;
 import io.changewire.cli.terminal.Failure;
@@ -23,7 +22,7 @@ public final class Pipeline {
 
     private final ChangeDecoder decoder;
     private final Output output;
-    private final @Nullable DeadLetters deadLetters;
+    private final BadMessages badMessages;
     private final long limit;
     private final Map<ChangeEvent.Kind, Long> leftOut = new EnumMap<>(ChangeEvent.Kind.class);
     private long written;
@@ -32,7 +31,7 @@ public final class Pipeline {
     public Pipeline(ChangeDecoder decoder, Output output, @Nullable DeadLetters deadLetters, long limit) {
         this.decoder = decoder;
         this.output = output;
-        this.deadLetters = deadLetters;
+        badMessages = new BadMessages(output, deadLetters);
         this.limit = limit;
     }
 
@@ -45,10 +44,10 @@ public final class Pipeline {
                     source.readInto(receiver(batches));
                 }
             } catch (Failure e) {
-                batches.drain();
+                drain(batches);
                 throw e;
             }
-            batches.drain();
+            drain(batches);
         }
         return leftOut;
     }
@@ -63,7 +62,7 @@ public final class Pipeline {
 
             @Override
             public void flush() {
-                batches.drain();
+                drain(batches);
                 try {
                     output.flush();
                 } catch (IOException e) {
@@ -73,19 +72,25 @@ public final class Pipeline {
         };
     }
 
+    private void drain(Batches batches) {
+        batches.drain();
+        badMessages.settle();
+    }
+
     private Outcome convert(Message message) {
         return Outcome.of(message, decoder, output, limit == NO_LIMIT ? NO_LIMIT : limit - written);
     }
 
     private void deliver(Message message, Outcome outcome) {
         if (!(outcome instanceof Outcome.Ready ready)) {
-            handle(message, ((Outcome.Failed) outcome).cause());
+            badMessages.failed(message, ((Outcome.Failed) outcome).cause());
             return;
         }
+        badMessages.decoded(message);
         try {
             ready.prepared().write();
         } catch (DecodeException | EncodeException e) {
-            handle(message, e);
+            badMessages.failed(message, e);
             return;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -94,34 +99,5 @@ public final class Pipeline {
         for (ChangeEvent.Kind kind : ready.leftOut()) {
             leftOut.merge(kind, 1L, Long::sum);
         }
-    }
-
-    private void handle(Message message, Throwable cause) {
-        if (!(cause instanceof DecodeException fault)) {
-            throw endOfRun(message.where(), cause);
-        }
-        boolean reported = output.reports(message, fault);
-        if (deadLetters != null) {
-            deadLetters.add(message, fault);
-        } else if (!reported) {
-            throw Failure.badData(message.where() + ": " + fault.getMessage());
-        }
-    }
-
-    /** In all these cases the message may be good, so it is never set aside. */
-    private static RuntimeException endOfRun(String where, Throwable cause) {
-        if (cause instanceof EncodeException || cause instanceof UnavailableException) {
-            return Failure.badData(where + ": " + cause.getMessage());
-        }
-        if (cause instanceof IllegalArgumentException) {
-            // Under auto, a format's options are checked together only when its first message comes.
-            return Failure.badUsage(where + ": " + cause.getMessage());
-        }
-        if (cause instanceof OutOfMemoryError) {
-            return Failure.outOfMemory(where);
-        }
-        return cause instanceof LinkageError error
-                ? Failure.missingCode(error)
-                : new IllegalStateException(where, cause);
     }
 }

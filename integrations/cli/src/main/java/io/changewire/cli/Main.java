@@ -14,6 +14,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -55,12 +56,7 @@ public final class Main {
 
     private static int run(Console console, String... args) {
         try {
-            return new CommandLine(new Main())
-                    .addSubcommand(new InspectCommand(console))
-                    .addSubcommand(new DecodeCommand(console))
-                    .addSubcommand(new ConvertCommand(console))
-                    .addSubcommand(new FormatsCommand(console))
-                    .addSubcommand(new CompletionCommand(console))
+            return withCommands(console, args)
                     .setExpandAtFiles(false)
                     .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF))
                     .setOut(new PrintWriter(new OutputStreamWriter(console.out(), UTF_8), true))
@@ -71,6 +67,22 @@ public final class Main {
         } finally {
             console.finish();
         }
+    }
+
+    /** Reading a command's annotations is slow, so a command that reads messages is set up without the others. */
+    private static CommandLine withCommands(Console console, String... args) {
+        CommandLine root = new CommandLine(new Main());
+        List<ReadingCommand> readers =
+                List.of(new InspectCommand(console), new DecodeCommand(console), new ConvertCommand(console));
+        for (ReadingCommand reader : readers) {
+            if (args.length > 0
+                    && args[0].equals(
+                            reader.getClass().getAnnotation(Command.class).name())) {
+                return root.addSubcommand(reader);
+            }
+        }
+        readers.forEach(root::addSubcommand);
+        return root.addSubcommand(new FormatsCommand(console)).addSubcommand(new CompletionCommand(console));
     }
 
     private static int explain(ParameterException e, boolean noArguments, Console console) {

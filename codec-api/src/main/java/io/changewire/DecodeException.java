@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Serial;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -75,6 +76,11 @@ public final class DecodeException extends RuntimeException {
     /** What is wrong, without where: the same text for the same fault, so failures can be grouped by it. */
     public String reason() {
         return Messages.printable(reason);
+    }
+
+    /** The hints on what to do, in the order that they were added. */
+    public List<String> advice() {
+        return advice.stream().map(Messages::printable).toList();
     }
 
     /** The id of the format that was being read; empty for a row that no decoder made. */

@@ -117,6 +117,15 @@ public final class Option<T> {
         return secret;
     }
 
+    /**
+     * This option's value among the given ones, or else its default. For an integration's own options.
+     *
+     * @throws IllegalArgumentException for a bad value
+     */
+    public Optional<T> valueIn(Map<String, String> given) {
+        return Optional.ofNullable(given.get(key)).or(this::defaultText).map(this::parse);
+    }
+
     T parse(String text) {
         try {
             return parser.apply(text);

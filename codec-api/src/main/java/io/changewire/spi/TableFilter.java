@@ -38,6 +38,11 @@ public final class TableFilter {
                 options.find(Options.EXCLUDE_TABLES).orElse(null));
     }
 
+    /** The filter of these patterns, each null where its option is not set. */
+    public static TableFilter of(@Nullable Pattern include, @Nullable Pattern exclude) {
+        return new TableFilter(include, exclude);
+    }
+
     /** Whether the table's rows are wanted. A table without a name might be a wanted one, so it is kept. */
     public boolean keeps(TableId table) {
         if (keepsAll() || table.name().isEmpty()) {

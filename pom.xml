@@ -27,6 +27,7 @@
     <module>codec-avro</module>
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
+    <module>integrations/sql</module>
     <module>examples/quickstart</module>
     <module>examples/custom-decoder</module>
     <module>examples/cache-invalidation</module>
@@ -95,6 +96,11 @@
       <dependency>
         <groupId>io.changewire</groupId>
         <artifactId>codec-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

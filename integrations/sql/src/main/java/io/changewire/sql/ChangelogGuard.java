@@ -1,0 +1,96 @@
+package io.changewire.sql;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Option;
+import io.changewire.RowChange;
+import io.changewire.SchemaChange;
+import io.changewire.Statement;
+import io.changewire.TableId;
+import io.changewire.Truncate;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Stops a reader of one table's rows at an event after which those rows no longer tell the table's state. Not safe
+ * for use by several threads.
+ */
+public final class ChangelogGuard {
+    static final Option<Boolean> IGNORE_TRUNCATE = permission("ignore-truncate", "a TRUNCATE of the table");
+    static final Option<Boolean> IGNORE_DROP = permission("ignore-drop", "a DROP of the table or of its database");
+    static final Option<Boolean> IGNORE_RENAME = permission("ignore-rename", "a RENAME from or to the table");
+    static final Option<Boolean> IGNORE_MISSING_ROWS =
+            permission("ignore-missing-rows", "a statement that was logged without its rows");
+
+    /** The guard's own options. It also reads the decoder's {@code include-tables} and {@code exclude-tables}. */
+    public static final List<Option<?>> OPTIONS =
+            List.of(IGNORE_TRUNCATE, IGNORE_DROP, IGNORE_RENAME, IGNORE_MISSING_ROWS);
+
+    private final Map<String, String> options;
+    private final WatchedTables tables;
+
+    /**
+     * A guard under these options, of which it ignores those that it does not know.
+     *
+     * @throws IllegalArgumentException for a bad value
+     */
+    public ChangelogGuard(Map<String, String> options) {
+        OPTIONS.forEach(option -> option.valueIn(options));
+        this.options = Map.copyOf(options);
+        tables = new WatchedTables(options);
+    }
+
+    private static Option<Boolean> permission(String key, String event) {
+        return Option.flag(key, "Whether to go on after " + event + ".").withDefault("false");
+    }
+
+    /**
+     * Takes each event of the decoder, in order.
+     *
+     * @throws ChangelogException if the event would leave the changelog wrong, and no option permits it
+     */
+    public void check(ChangeEvent event) {
+        if (event instanceof RowChange change) {
+            tables.sawRowOf(change.table());
+        } else if (event instanceof Truncate truncate) {
+            if (tables.mayInclude(truncate.table())) {
+                require(IGNORE_TRUNCATE, event, "a TRUNCATE of " + truncate.table() + " sent no deletes");
+            }
+        } else if (event instanceof SchemaChange change) {
+            checkDdl(change);
+        } else if (event instanceof Statement statement && statement.rowsMissing()) {
+            // Through triggers, views and routines it can change tables that it does not name.
+            require(IGNORE_MISSING_ROWS, event, "a statement was logged without its rows (binlog_format is not ROW)");
+        }
+    }
+
+    private void checkDdl(SchemaChange change) {
+        DdlEffect effect = DdlEffect.of(change);
+        if (effect == null) {
+            return;
+        }
+        // The event has the database of one name. Where no name is qualified, that is the default of all.
+        boolean anyQualified =
+                effect.tables().stream().anyMatch(table -> !table.database().isEmpty());
+        for (TableId written : effect.tables()) {
+            boolean unqualified =
+                    written.database().isEmpty() && !written.name().isEmpty();
+            TableId table = unqualified ? TableId.of(change.table().database(), written.name()) : written;
+            if (tables.mayInclude(table) || (unqualified && anyQualified && tables.mayIncludeName(written.name()))) {
+                String named = table.equals(TableId.UNKNOWN) ? "an unnamed table" : table.toString();
+                require(effect.permission(), change, effect.statement() + " of " + named + " sent no row changes");
+            }
+        }
+    }
+
+    private void require(Option<Boolean> permission, ChangeEvent event, String problem) {
+        if (!permission.valueIn(options).orElseThrow()) {
+            String where =
+                    event.source().position().map(at -> "at " + at + ", ").orElse("");
+            boolean mayBeAnotherTable = !tables.areKnown() && !(event instanceof Statement);
+            throw new ChangelogException(
+                    where + problem,
+                    "set " + permission.key() + "=true to go on regardless"
+                            + (mayBeAnotherTable ? ", or include-tables if this is not the table to read" : ""));
+        }
+    }
+}

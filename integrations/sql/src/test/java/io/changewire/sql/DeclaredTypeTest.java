@@ -1,0 +1,76 @@
+package io.changewire.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.changewire.DecodeException;
+import io.changewire.RowImage;
+import io.changewire.testkit.TestTable;
+import java.time.Duration;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+
+class DeclaredTypeTest {
+    private final DeclaredType type = new DeclaredType("DECLARED", column -> "WIDER");
+
+    private static RowImage row(String mysqlType, String value) {
+        return TestTable.of("shop", "orders", "v " + mysqlType).insert(value).row();
+    }
+
+    private static AbstractThrowableAssert<?, ?> assertRefused(ThrowingCallable read) {
+        return assertThatThrownBy(read)
+                .isInstanceOf(DecodeException.class)
+                .hasMessageContainingAll("shop.orders.v", "DECLARED", "declare")
+                .hasMessageNotContaining("use get");
+    }
+
+    @Test
+    void integersFitUpToTheirBounds() {
+        assertThat(type.toByte(row("int", "-128"), 0)).isEqualTo(Byte.MIN_VALUE);
+        assertThat(type.toInt(row("int unsigned", "2147483647"), 0)).isEqualTo(Integer.MAX_VALUE);
+        assertRefused(() -> type.toByte(row("int", "128"), 0));
+        assertRefused(() -> type.toShort(row("int", "-32769"), 0));
+        assertRefused(() -> type.toInt(row("int unsigned", "2147483648"), 0));
+        assertRefused(() -> type.toLong(row("bigint unsigned", "18446744073709551615"), 0))
+                .hasMessageContaining("WIDER")
+                .hasMessageNotContaining("18446744073709551615");
+    }
+
+    @Test
+    void decimalsLoseOnlyZeros() {
+        assertThat(type.toDecimal(row("decimal(10,4)", "99.5000"), 0, 3, 1)).hasToString("99.5");
+        assertThat(type.toDecimal(row("int", "0"), 0, 2, 2)).hasToString("0.00");
+        assertRefused(() -> type.toDecimal(row("decimal(10,4)", "99.5500"), 0, 3, 1));
+        assertRefused(() -> type.toDecimal(row("decimal(10,4)", "100"), 0, 3, 1));
+    }
+
+    @Test
+    void floatsTakeWhatTheyCanPrintBack() {
+        assertThat(type.toDouble(row("decimal(10,2)", "19.90"), 0)).isEqualTo(19.9);
+        assertThat(type.toFloat(row("double", "0.1"), 0)).isEqualTo(0.1f);
+        assertRefused(() -> type.toFloat(row("double", "0.123456789012"), 0));
+        assertRefused(() -> type.toDouble(row("bigint", "9007199254740993"), 0));
+    }
+
+    @Test
+    void fractionsOfASecondAreCut() {
+        assertThat(type.toDateTime(row("datetime(6)", "1969-12-31 23:59:59.999999"), 0, 3))
+                .isEqualTo("1969-12-31T23:59:59.999");
+        assertThat(type.toDuration(row("time(6)", "-00:00:01.999999"), 0, 1)).isEqualTo(Duration.ofMillis(-1900));
+    }
+
+    @Test
+    void timesOutsideTheCalendarOrTheDayAreRefused() {
+        assertRefused(() -> type.toDate(row("date", "0000-00-00"), 0)).hasMessageContaining("invalid-dates=null");
+        assertRefused(() -> type.toTimeOfDay(row("time", "24:00:00"), 0, 0));
+        assertRefused(() -> type.toInstant(row("datetime", "2024-01-02 03:04:05"), 0, 0));
+    }
+
+    @Test
+    void elementsReadLikeColumns() {
+        assertThat(type.toElements(row("set('a','b','c')", "a,c"), 0))
+                .extracting(element -> element.getString(0))
+                .containsExactly("a", "c");
+    }
+}

@@ -14,6 +14,7 @@ import io.changewire.WireMessage;
 import io.changewire.json.io.JsonOutput;
 import io.changewire.spi.SchemaCache;
 import io.changewire.spi.mysql.CanalEntries;
+import io.changewire.spi.mysql.OldColumns;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,31 +103,27 @@ final class CanalJsonEncoder implements ChangeEncoder {
             out.nullValue();
             return false;
         }
-        boolean[] listed = new boolean[table.keys.length];
-        boolean anyListed = false;
+        OldColumns listed = new OldColumns(table.keys.length);
         boolean partial = false;
         out.raw('[');
         for (int i = 0; i < rows.size(); i++) {
             RowChange change = rows.get(i);
             RowImage before = change.before();
-            for (int column = 0; before != null && column < listed.length; column++) {
-                boolean inAfter = change.row().isPresent(column);
-                partial |= before.isPresent(column) != inAfter;
-                listed[column] = listed[column] || (inAfter && change.isChanged(column));
-                anyListed |= listed[column];
+            for (int column = 0; before != null && column < table.keys.length; column++) {
+                partial |= before.isPresent(column) != change.row().isPresent(column);
             }
-            // An empty row would say that the before-image is unknown, so an update that changed nothing lists all.
-            writeRow(table, before, anyListed ? listed : null);
+            listed.next(change);
+            writeRow(table, before, listed);
         }
         out.close(']');
         return partial;
     }
 
     /** Writes the present columns, or those of them that are {@code listed}, and a comma. */
-    private void writeRow(FlatTable table, @Nullable RowImage row, boolean @Nullable [] listed) {
+    private void writeRow(FlatTable table, @Nullable RowImage row, @Nullable OldColumns listed) {
         out.raw('{');
         for (int column = 0; row != null && column < table.keys.length; column++) {
-            if ((listed == null || listed[column]) && row.isPresent(column)) {
+            if ((listed == null || listed.lists(column)) && row.isPresent(column)) {
                 out.raw(table.keys[column]);
                 if (!table.writers[column].write(row, out.asString)) {
                     out.nullValue();

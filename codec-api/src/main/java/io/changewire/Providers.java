@@ -92,6 +92,16 @@ public final class Providers {
         }
     }
 
+    /** The built-in or provided framing with this id; an {@link IllegalArgumentException} if there is none. */
+    public Framing framing(String id) {
+        return new FramingDetector(this).named(id);
+    }
+
+    /** The framing of an input of this format that starts with these bytes, of which 16 tell most framings apart. */
+    public Framing framingOf(String format, WireMessage start) {
+        return new FramingDetector(this).detect(format, start);
+    }
+
     /** Every option that the format's decoder takes, the common ones first. */
     public List<Option<?>> decoderOptions(String format) {
         return declared(Options.OF_EVERY_DECODER, format.equals(Codecs.AUTO) ? decoders() : List.of(decoder(format)));

@@ -22,15 +22,19 @@
     <module>codec-api</module>
     <module>test-support</module>
     <module>test-broker</module>
+    <module>test-flink</module>
     <module>codec-canal</module>
     <module>codec-json</module>
     <module>codec-avro</module>
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
     <module>integrations/sql</module>
+    <module>integrations/flink</module>
     <module>examples/quickstart</module>
     <module>examples/custom-decoder</module>
     <module>examples/cache-invalidation</module>
+    <module>examples/flink-jobs</module>
+    <module>benchmarks/flink</module>
     <module>benchmarks</module>
   </modules>
 
@@ -46,6 +50,11 @@
     <avro.version>1.12.2</avro.version>
     <!-- The test broker needs kafka-clients of its own version. -->
     <kafka.version>4.2.0</kafka.version>
+    <!-- The oldest Flink that the one jar runs on, and so the one to compile against. -->
+    <flink.version>1.20.3</flink.version>
+    <flink.kafka.version>3.4.0-1.20</flink.kafka.version>
+    <!-- Flink's Kafka connector fails in Turkish, and short jobs gain nothing from the optimising compiler. -->
+    <flink.argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=de</flink.argLine>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -96,6 +105,16 @@
       <dependency>
         <groupId>io.changewire</groupId>
         <artifactId>codec-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-flink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>test-flink</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

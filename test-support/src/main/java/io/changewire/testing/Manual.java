@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 /** The pages under {@code docs/}. */
 public final class Manual {
     private static final Pattern SNIPPET = Pattern.compile("(?s)```(?:java|proto)\n(.*?)```");
+    private static final Pattern SQL = Pattern.compile("(?s)```sql\n(.*?)```");
 
     private Manual() {}
 
@@ -19,6 +20,15 @@ public final class Manual {
      * @param folders from the checkout's root
      */
     public static List<String> snippetsMissingFrom(String page, String... folders) throws IOException {
+        return missing(SNIPPET, page, folders);
+    }
+
+    /** As {@link #snippetsMissingFrom}, for the page's SQL. */
+    public static List<String> sqlMissingFrom(String page, String... folders) throws IOException {
+        return missing(SQL, page, folders);
+    }
+
+    private static List<String> missing(Pattern kind, String page, String... folders) throws IOException {
         StringBuilder code = new StringBuilder();
         for (String folder : folders) {
             try (Stream<Path> files = Files.walk(TestData.root().resolve(folder))) {
@@ -27,7 +37,7 @@ public final class Manual {
                 }
             }
         }
-        List<String> snippets = SNIPPET.matcher(
+        List<String> snippets = kind.matcher(
                         Files.readString(TestData.root().resolve("docs").resolve(page)))
                 .results()
                 .map(snippet -> snippet.group(1))

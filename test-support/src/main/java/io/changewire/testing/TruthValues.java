@@ -16,10 +16,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The Java value that the type table promises for the database's own text of a cell. */
-final class TruthValues {
+public final class TruthValues {
     private TruthValues() {}
 
-    static Object parse(String type, String text) {
+    public static Object parse(String type, String text) {
         boolean unsigned = type.contains("unsigned");
         return switch (type.replaceFirst("(?s)[( ].*", "")) {
             case "tinyint", "smallint", "mediumint", "year" -> Integer.valueOf(text);

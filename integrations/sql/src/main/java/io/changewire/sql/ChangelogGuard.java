@@ -25,6 +25,9 @@ public final class ChangelogGuard {
     public static final List<Option<?>> OPTIONS =
             List.of(IGNORE_TRUNCATE, IGNORE_DROP, IGNORE_RENAME, IGNORE_MISSING_ROWS);
 
+    /** Those of the {@link #OPTIONS} that permit a table to be emptied or to go away. */
+    public static final List<Option<?>> TABLE_REMOVALS = List.of(IGNORE_TRUNCATE, IGNORE_DROP, IGNORE_RENAME);
+
     private final Map<String, String> options;
     private final WatchedTables tables;
 

@@ -75,7 +75,7 @@ public final class DeclaredColumns {
                 .in(schema.table(), name)
                 .inFormat(schema.format())
                 .advise("it may be misspelled, renamed or left out of a minimal image")
-                .advise("set missing-columns=null to read it as NULL")
+                .advise("set missing-columns=null to read it as NULL, or include-tables if this is the wrong table")
                 .advise("the row has " + logged);
     }
 

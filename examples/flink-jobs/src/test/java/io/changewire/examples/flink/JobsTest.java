@@ -1,0 +1,210 @@
+package io.changewire.examples.flink;
+
+import static io.changewire.testing.flink.Cluster.materialize;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.examples.envelope.EnvelopeWriter;
+import io.changewire.testing.Manual;
+import io.changewire.testing.TestData;
+import io.changewire.testing.flink.Cluster;
+import io.changewire.testing.flink.TrueChange;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each job on a real broker and a real cluster, against what the database recorded. */
+class JobsTest {
+    private static List<byte[]> captured(String scenario, String file) {
+        return TestData.messages(TestData.capture(scenario, file));
+    }
+
+    private static List<Row> run(String script, String topic, Map<String, String> more) throws Exception {
+        Map<String, String> variables = new HashMap<>(more);
+        variables.putAll(Map.of("servers", Cluster.broker().address(), "topic", topic, "bounded", "latest-offset"));
+        return Cluster.rows(SqlJob.run(Cluster.tables(), script, variables));
+    }
+
+    /** Canal prints 2.00 as 2.0. */
+    private static Map<Object, Object> withoutTrailingZeros(Map<?, ?> row) {
+        Map<Object, Object> values = new HashMap<>(row);
+        values.replaceAll((name, value) -> value instanceof String text && text.matches("\\d+\\.\\d+")
+                ? new BigDecimal(text).stripTrailingZeros()
+                : value);
+        return values;
+    }
+
+    @Test
+    void unnestsTheDataOfBinaryCanalMessages() throws Exception {
+        List<Row> rows =
+                run("flat-messages.sql", Cluster.topic(captured("updates", "canal-protobuf.frames")), Map.of());
+
+        rows.forEach(row -> row.setField(3, withoutTrailingZeros(row.getFieldAs(3))));
+        assertThat(rows)
+                .containsExactlyElementsOf(TrueChange.of("updates", ".*").stream()
+                        .map(change -> Row.of(
+                                change.database(),
+                                change.table(),
+                                change.op().toUpperCase(Locale.ROOT),
+                                withoutTrailingZeros(change.row())))
+                        .toList());
+    }
+
+    @Test
+    void keysAndPrintsTheChangesOfAnInHouseFormat() throws Exception {
+        ChangeDecoder items = Codecs.decoder("canal-protobuf", Map.of("include-tables", "updates.item"));
+        String topic = Cluster.topic(
+                TestData.rows(TestData.decodeAll(items, captured("updates", "canal-protobuf.frames"))).stream()
+                        .map(EnvelopeWriter::write)
+                        .toList());
+        StreamExecutionEnvironment env = Cluster.streams().setParallelism(2);
+        EnvelopeJob.build(
+                env,
+                KafkaSource.<ChangeEvent>builder()
+                        .setBootstrapServers(Cluster.broker().address())
+                        .setTopics(topic)
+                        .setBounded(OffsetsInitializer.latest()));
+
+        List<String> printed =
+                printedBy(env).lines().filter(line -> line.matches("[12]> .*")).toList();
+
+        List<String> expected = TrueChange.of("updates", "item").stream()
+                .map(change -> {
+                    Map<String, String> row = new LinkedHashMap<>(change.row());
+                    row.values().removeIf(Objects::isNull);
+                    return change.op().toUpperCase(Locale.ROOT) + " updates.item " + row;
+                })
+                .toList();
+        assertThat(byId(printed.stream().map(line -> line.substring(3)).toList()))
+                .isEqualTo(byId(expected));
+        assertThat(byId(printed).values())
+                .as("one task prints all of a key's changes")
+                .allMatch(lines ->
+                        lines.stream().map(line -> line.charAt(0)).distinct().count() == 1);
+    }
+
+    private static Map<String, List<String>> byId(List<String> lines) {
+        return lines.stream().collect(Collectors.groupingBy(line -> line.replaceFirst(".*\\{id=(\\d+).*", "$1")));
+    }
+
+    private static String printedBy(StreamExecutionEnvironment env) throws Exception {
+        PrintStream original = System.out;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(printed, true, UTF_8));
+        try {
+            env.execute();
+        } finally {
+            System.setOut(original);
+        }
+        return printed.toString(UTF_8);
+    }
+
+    @Test
+    void copiesAvroUsersThroughKafka(@TempDir Path directory) throws Exception {
+        String schemaText = SqlJob.resource("user.avsc");
+        Schema schema = new Schema.Parser().parse(schemaText);
+        List<Row> users = List.of(Row.of("Mei", 7, null), Row.of("O'Neil\n", null, "蓝"), Row.of("", 5, "red"));
+        List<GenericRecord> records = users.stream()
+                .<GenericRecord>map(user -> new GenericRecordBuilder(schema)
+                        .set("name", user.getField(0))
+                        .set("favorite_number", user.getField(1))
+                        .set("favorite_color", user.getField(2))
+                        .build())
+                .toList();
+        Path file = directory.resolve("users.avro");
+        try (var writer = new DataFileWriter<GenericRecord>(new GenericDatumWriter<>(schema))) {
+            writer.create(schema, file.toFile());
+            for (GenericRecord record : records) {
+                writer.append(record);
+            }
+        }
+        String topic = Cluster.topic(List.of());
+
+        assertThat(run("users.sql", topic, Map.of("file", file.toString(), "schema", schemaText)))
+                .containsExactlyElementsOf(users);
+        assertThat(readWithAvro(topic, schema)).containsExactlyElementsOf(records);
+    }
+
+    private static List<Object> readWithAvro(String topic, Schema schema) throws Exception {
+        TableEnvironment tables = Cluster.tables();
+        tables.executeSql("""
+                CREATE TABLE datums (datum BYTES) WITH ('connector'='kafka', 'topic'='%s', 'format'='raw',
+                  'properties.bootstrap.servers'='%s', 'scan.startup.mode'='earliest-offset',
+                  'scan.bounded.mode'='latest-offset')""".formatted(topic, Cluster.broker().address()));
+        List<Object> records = new ArrayList<>();
+        for (Row row : Cluster.rows(tables.from("datums"))) {
+            byte[] datum = row.getFieldAs(0);
+            records.add(new GenericDatumReader<>(schema)
+                    .read(null, DecoderFactory.get().binaryDecoder(datum, null)));
+        }
+        return records;
+    }
+
+    @Test
+    void picksOneTableOfMany() throws Exception {
+        List<Map<String, String>> items = TrueChange.finalRows(TrueChange.of("updates", "item"));
+        BigDecimal total =
+                items.stream().map(row -> new BigDecimal(row.get("c"))).reduce(BigDecimal.ZERO, BigDecimal::add);
+
+        assertThat(materialize(
+                        run("one-table.sql", Cluster.topic(captured("updates", "canal-protobuf.frames")), Map.of())))
+                .containsExactly(Row.of((long) items.size(), total));
+    }
+
+    @Test
+    void mergesShards() throws Exception {
+        List<byte[]> messages = new ArrayList<>();
+        List<Row> expected = new ArrayList<>();
+        for (String shard : List.of("0", "1")) {
+            captured("updates", "canal-json.jsonl")
+                    .forEach(message -> messages.add(new String(message, UTF_8)
+                            .replace("\"database\":\"updates\"", "\"database\":\"shop_" + shard + "\"")
+                            .replace("\"table\":\"item\"", "\"table\":\"item_" + shard + "\"")
+                            .getBytes(UTF_8)));
+            TrueChange.finalRows(TrueChange.of("updates", "item"))
+                    .forEach(row -> expected.add(Row.of(
+                            "shop_" + shard,
+                            "item_" + shard,
+                            Integer.valueOf(row.get("id")),
+                            new BigDecimal(row.get("c")))));
+        }
+
+        assertThat(materialize(run("shards.sql", Cluster.topic(messages), Map.of())))
+                .containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @Test
+    void theManualShowsThisCode() throws IOException {
+        assertThat(Manual.snippetsMissingFrom("flink.md", "examples/flink-jobs/src/main"))
+                .isEmpty();
+        assertThat(Manual.sqlMissingFrom("flink.md", "examples/flink-jobs/src/main"))
+                .isEmpty();
+    }
+}

@@ -1,0 +1,70 @@
+package io.changewire.flink;
+
+import io.changewire.Codecs;
+import io.changewire.DecodeException;
+import io.changewire.Framing;
+import io.changewire.Limits;
+import io.changewire.Providers;
+import io.changewire.UnavailableException;
+import io.changewire.WireMessage;
+import io.changewire.sql.ChangelogException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.Iterator;
+import org.apache.flink.connector.file.src.reader.StreamFormat;
+import org.apache.flink.table.data.RowData;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one file. Broken framing fails the job even under {@code on-error=skip}: the rest would be lost. */
+final class FileRows implements StreamFormat.Reader<RowData> {
+    private static final int START_BYTES = 1 << 16;
+
+    private final String path;
+    private final InputStream in;
+    private final Framing.Reader messages;
+    private final ChangelogReader changelog;
+    private Iterator<RowData> rows = Collections.emptyIterator();
+
+    FileRows(String path, InputStream stream, ReadSettings settings, ChangelogReader changelog, Task task)
+            throws IOException {
+        this.path = path;
+        this.changelog = changelog;
+        in = new BufferedInputStream(stream, START_BYTES);
+        Providers providers = Codecs.providers(task.loader());
+        String named = settings.framing();
+        Framing framing = named != null
+                ? providers.framing(named)
+                : providers.framingOf(settings.events().decoder().format(), start(in));
+        messages = framing.reader(in, settings.events().parsed(task).get(Limits.MAX_MESSAGE_BYTES));
+    }
+
+    private static WireMessage start(InputStream in) throws IOException {
+        in.mark(START_BYTES);
+        byte[] start = in.readNBytes(START_BYTES);
+        in.reset();
+        return WireMessage.of(start);
+    }
+
+    @Override
+    public @Nullable RowData read() throws IOException {
+        try {
+            while (!rows.hasNext()) {
+                WireMessage message = messages.next();
+                if (message == null) {
+                    return null;
+                }
+                rows = changelog.read(message).iterator();
+            }
+        } catch (DecodeException | ChangelogException | UnavailableException e) {
+            throw new IOException(path + ", " + messages.location() + ": " + e.getMessage(), e);
+        }
+        return rows.next();
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+}

@@ -1,0 +1,37 @@
+package io.changewire.flink;
+
+import io.changewire.ChangeEvent;
+import java.io.Serial;
+import java.util.Map;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.types.Either;
+
+/**
+ * As {@link ChangeEventSchema}, for a {@code KafkaSource}. The decoder also gets each record's key, topic and headers,
+ * which is where Debezium tells a row's key.
+ */
+public final class KafkaChangeEventSchema extends KafkaSchema<ChangeEvent> {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    private final ChangeEventSchema events;
+
+    public KafkaChangeEventSchema(String format) {
+        this(format, Map.of());
+    }
+
+    /** See {@link ChangeEventSchema#ChangeEventSchema(String, Map)}. */
+    public KafkaChangeEventSchema(String format, Map<String, String> options) {
+        this(new ChangeEventSchema(format, options));
+    }
+
+    private KafkaChangeEventSchema(ChangeEventSchema events) {
+        super(events);
+        this.events = events;
+    }
+
+    /** See {@link ChangeEventSchema#withBadMessages()}. */
+    public KafkaRecordDeserializationSchema<Either<ChangeEvent, BadMessage>> withBadMessages() {
+        return new KafkaSchema<>(events.routing());
+    }
+}

@@ -1,0 +1,74 @@
+package io.changewire.flink;
+
+import io.changewire.WireMessage;
+import java.io.Serial;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A schema that makes any number of records from a message, and emits them only once all are made.
+ *
+ * @param <T> the records
+ */
+abstract class MessageSchema<T> implements DeserializationSchema<T> {
+    @Serial
+    private static final long serialVersionUID = 1;
+
+    private final TypeInformation<T> producedType;
+    private transient @Nullable Function<WireMessage, List<T>> reader;
+
+    MessageSchema(TypeInformation<T> producedType) {
+        this.producedType = producedType;
+    }
+
+    abstract Function<WireMessage, List<T>> newReader(Task task);
+
+    @Override
+    public void open(InitializationContext context) {
+        reader = newReader(Task.of(context));
+    }
+
+    @Override
+    public void deserialize(byte @Nullable [] message, Collector<T> out) {
+        emit(WireMessage.of(message), out);
+    }
+
+    /** For a connector that takes no collector. It fails at a message that makes several records. */
+    @Override
+    public @Nullable T deserialize(byte @Nullable [] message) {
+        List<T> records = read(WireMessage.of(message));
+        if (records.size() > 1) {
+            throw new UnsupportedOperationException("This message makes " + records.size()
+                    + " records, so the connector must call deserialize(byte[], Collector)");
+        }
+        return records.isEmpty() ? null : records.get(0);
+    }
+
+    void emit(WireMessage message, Collector<T> out) {
+        List<T> records = read(message);
+        for (int i = 0; i < records.size(); i++) {
+            out.collect(records.get(i));
+        }
+    }
+
+    private List<T> read(WireMessage message) {
+        if (reader == null) {
+            reader = newReader(Task.current());
+        }
+        return reader.apply(message);
+    }
+
+    @Override
+    public boolean isEndOfStream(T next) {
+        return false;
+    }
+
+    @Override
+    public TypeInformation<T> getProducedType() {
+        return producedType;
+    }
+}

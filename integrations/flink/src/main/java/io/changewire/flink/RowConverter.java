@@ -1,0 +1,85 @@
+package io.changewire.flink;
+
+import static io.changewire.sql.DeclaredColumns.isLogged;
+
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.flink.FieldReaders.FieldReader;
+import io.changewire.sql.DeclaredColumns;
+import io.changewire.sql.DeclaredColumns.Missing;
+import java.util.List;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/** Converts row images to rows of a declared type. It reads no other column. For one thread. */
+final class RowConverter {
+    private final List<String> names;
+    private final DeclaredColumns columns;
+    private final FieldReader[] readers;
+    private final boolean[] nullable;
+    private final int arity;
+
+    /** A converter whose rows end in {@code spareFields} more fields, for the caller to fill. */
+    RowConverter(RowType type, int spareFields, Missing missing) {
+        names = type.getFieldNames();
+        columns = new DeclaredColumns(names, missing);
+        readers = type.getChildren().stream()
+                .map(field -> FieldReaders.of(field, missing))
+                .toArray(FieldReader[]::new);
+        nullable = new boolean[readers.length];
+        for (int field = 0; field < nullable.length; field++) {
+            nullable[field] = type.getTypeAt(field).isNullable();
+        }
+        arity = readers.length + spareFields;
+    }
+
+    /** Converts an image. A minimal after-image leaves out what did not change, so {@code before} supplies that. */
+    GenericRowData convert(RowKind kind, RowImage image, @Nullable RowImage before) {
+        int[] indexes = columns.indexesIn(image.schema());
+        GenericRowData row = new GenericRowData(kind, arity);
+        for (int field = 0; field < indexes.length; field++) {
+            int index = indexes[field];
+            row.setField(field, read(before == null || isLogged(image, index) ? image : before, field, index));
+        }
+        return row;
+    }
+
+    /** Converts a delete by key, which need log nothing else. Flink cannot carry NULL in a NOT NULL field, even here. */
+    GenericRowData convertDelete(RowImage image) {
+        int[] indexes = columns.indexesIn(image.schema());
+        GenericRowData row = new GenericRowData(RowKind.DELETE, arity);
+        for (int field = 0; field < indexes.length; field++) {
+            int index = indexes[field];
+            if ((isLogged(image, index) && !image.isNull(index)) || !nullable[field]) {
+                row.setField(field, read(image, field, index));
+            }
+        }
+        return row;
+    }
+
+    /** Whether a before-image leaves out a declared column that its table has, as far as the message shows. */
+    boolean isPartial(RowImage before) {
+        RowSchema schema = before.schema();
+        boolean anyUnknown = false;
+        for (int index : columns.indexesIn(schema)) {
+            if (index >= 0 && !before.isPresent(index)) {
+                return true;
+            }
+            anyUnknown |= index < 0;
+        }
+        // A minimal delete may not even list the other columns.
+        return anyUnknown && schema.size() <= schema.keyColumns().size();
+    }
+
+    private @Nullable Object read(RowImage image, int field, int index) {
+        if (columns.hasValue(image, field, index)) {
+            return readers[field].read(image, index);
+        }
+        if (!nullable[field]) {
+            throw FieldReaders.nullRefused(image.schema(), names.get(field));
+        }
+        return null;
+    }
+}

@@ -1,0 +1,190 @@
+package io.changewire.flink;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.DecoderSpec;
+import io.changewire.Option;
+import io.changewire.Options;
+import io.changewire.Providers;
+import io.changewire.sql.ChangelogGuard;
+import io.changewire.sql.DeclaredColumns;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import org.apache.flink.table.catalog.UniqueConstraint;
+import org.apache.flink.table.factories.DynamicTableFactory;
+
+/**
+ * A table's {@code changewire.*} options. One table can be read and written, so each side takes the keys that it
+ * declares.
+ *
+ * <p>Nothing is checked until it is used: Flink prints all of a table's options with an error from a format's factory.
+ */
+final class TableOptions {
+    static final String IDENTIFIER = "changewire";
+
+    static final Option<String> FORMAT = Option.text("format", "The messages' format, such as canal-protobuf.");
+    static final Option<Mode> CHANGELOG_MODE = Option.choice(
+            "changelog-mode", Mode.class, "How changes become rows: upsert with a primary key, and otherwise all.");
+    static final Option<Boolean> IGNORE_MISSING_BEFORE = Option.flag(
+                    "ignore-missing-before", "Whether to go on without a retraction whose before-image is unknown.")
+            .withDefault("false");
+    static final Option<String> FRAMING =
+            Option.text("framing", "How a file's messages are laid out. By default its first bytes tell.");
+    static final Option<String> DATABASE_NAME =
+            Option.text("database-name", "The database that written messages name; by default the Flink table's.");
+    static final Option<String> TABLE_NAME =
+            Option.text("table-name", "The table that written messages name; by default the Flink table's.");
+
+    private static final List<Option<?>> OWN = Stream.concat(
+                    Stream.of(
+                            FORMAT,
+                            CHANGELOG_MODE,
+                            IGNORE_MISSING_BEFORE,
+                            FRAMING,
+                            DATABASE_NAME,
+                            TABLE_NAME,
+                            Skips.ON_ERROR,
+                            DeclaredColumns.MISSING_COLUMNS),
+                    ChangelogGuard.OPTIONS.stream())
+            .toList();
+
+    // Flink takes any key under these. It masks the value of a key that holds the word "secret".
+    private static final List<String> OPEN_PREFIXES = List.of("option", "secret");
+
+    private final Map<String, String> given = new TreeMap<>();
+    private final List<String> primaryKey;
+    private final ObjectIdentifier identifier;
+    private final ClassLoader loader;
+
+    TableOptions(DynamicTableFactory.Context context, ReadableConfig options) {
+        options.toMap().forEach((key, value) -> given.put(withoutOpenPrefix(key), value));
+        primaryKey = context.getCatalogTable()
+                .getResolvedSchema()
+                .getPrimaryKey()
+                .map(UniqueConstraint::getColumns)
+                .orElse(List.of());
+        identifier = context.getObjectIdentifier();
+        loader = context.getClassLoader();
+    }
+
+    private static String withoutOpenPrefix(String key) {
+        int dot = key.indexOf('.');
+        return dot > 0 && OPEN_PREFIXES.contains(key.substring(0, dot)) ? key.substring(dot + 1) : key;
+    }
+
+    /** Every key that some format takes. Flink asks before it tells the table, or the class loader of its session. */
+    static Set<ConfigOption<?>> declared() {
+        Stream<Option<?>> ofFormats = Stream.of(Task.current().loader(), TableOptions.class.getClassLoader())
+                .distinct()
+                .flatMap(TableOptions::optionsOfAllFormats);
+        return Stream.concat(
+                        Stream.concat(OWN.stream(), ofFormats)
+                                .map(option -> ConfigOptions.key(option.key())
+                                        .stringType()
+                                        .noDefaultValue()),
+                        OPEN_PREFIXES.stream()
+                                .map(prefix ->
+                                        ConfigOptions.key(prefix).mapType().noDefaultValue()))
+                .collect(Collectors.toSet());
+    }
+
+    private static Stream<Option<?>> optionsOfAllFormats(ClassLoader loader) {
+        Providers providers = Codecs.providers(loader);
+        return Stream.concat(
+                providers.decoderOptions(Codecs.AUTO).stream(),
+                providers.encoders().stream().flatMap(encoder -> providers.encoderOptions(encoder.format()).stream()));
+    }
+
+    Mode mode() {
+        return CHANGELOG_MODE.valueIn(given).orElse(primaryKey.isEmpty() ? Mode.ALL : Mode.UPSERT);
+    }
+
+    ReadSettings forReading() {
+        String format = FORMAT.valueIn(given).orElse(Codecs.AUTO);
+        Providers providers = Codecs.providers(loader);
+        boolean writable =
+                providers.encoders().stream().anyMatch(it -> it.format().equals(format));
+        Map<String, String> ofDecoder =
+                ofOneSide(providers.decoderOptions(format), writable ? providers.encoderOptions(format) : List.of());
+        Optional<String> framing = FRAMING.valueIn(given);
+        framing.ifPresent(providers::framing);
+        return new ReadSettings(
+                new EventSettings(
+                        DecoderSpec.of(format, ofDecoder, loader),
+                        Skips.ON_ERROR.valueIn(given).orElseThrow()),
+                checkedMode(),
+                primaryKey,
+                DeclaredColumns.MISSING_COLUMNS.valueIn(given).orElseThrow(),
+                IGNORE_MISSING_BEFORE.valueIn(given).orElseThrow(),
+                guardOptions(),
+                framing.orElse(null));
+    }
+
+    private Map<String, String> guardOptions() {
+        Map<String, String> options = new HashMap<>(given);
+        options.keySet()
+                .retainAll(keys(Stream.concat(
+                                ChangelogGuard.OPTIONS.stream(),
+                                Stream.of(Options.INCLUDE_TABLES, Options.EXCLUDE_TABLES))
+                        .toList()));
+        if (mode() == Mode.APPEND) {
+            // A list of past changes stays true when their table is emptied or goes away.
+            ChangelogGuard.TABLE_REMOVALS.forEach(option -> options.putIfAbsent(option.key(), "true"));
+        }
+        ChangelogGuard.OPTIONS.forEach(option -> option.valueIn(options));
+        return options;
+    }
+
+    WriteSettings forWriting() {
+        String format = FORMAT.valueIn(given)
+                .orElseThrow(() -> new ValidationException("To write, set the option changewire.format"));
+        Providers providers = Codecs.providers(loader);
+        boolean readable =
+                providers.decoders().stream().anyMatch(it -> it.format().equals(format));
+        Map<String, String> ofEncoder =
+                ofOneSide(providers.encoderOptions(format), readable ? providers.decoderOptions(format) : List.of());
+        if (!Codecs.encoder(format, ofEncoder, loader).supports(ChangeEvent.Kind.ROW)) {
+            throw new ValidationException("Format " + format + " has no place for rows");
+        }
+        return new WriteSettings(
+                format,
+                ofEncoder,
+                checkedMode(),
+                DATABASE_NAME.valueIn(given).orElse(identifier.getDatabaseName()),
+                TABLE_NAME.valueIn(given).orElse(identifier.getObjectName()),
+                primaryKey);
+    }
+
+    private Mode checkedMode() {
+        if (mode() == Mode.UPSERT && primaryKey.isEmpty()) {
+            throw new ValidationException("changelog-mode=upsert needs a PRIMARY KEY on the table");
+        }
+        return mode();
+    }
+
+    /** The options for a decoder or an encoder. A key that nobody declares stays, for its check to refuse. */
+    private Map<String, String> ofOneSide(List<Option<?>> thisSide, List<Option<?>> otherSide) {
+        Set<String> foreign = keys(otherSide);
+        foreign.addAll(keys(OWN));
+        foreign.removeAll(keys(thisSide));
+        Map<String, String> options = new HashMap<>(given);
+        options.keySet().removeAll(foreign);
+        return options;
+    }
+
+    private static Set<String> keys(List<Option<?>> options) {
+        return options.stream().map(Option::key).collect(Collectors.toCollection(HashSet::new));
+    }
+}

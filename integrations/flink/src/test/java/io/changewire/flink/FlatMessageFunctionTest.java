@@ -1,0 +1,118 @@
+package io.changewire.flink;
+
+import static io.changewire.flink.Inputs.captured;
+import static io.changewire.flink.Inputs.inserts;
+import static io.changewire.flink.Inputs.utf8;
+import static io.changewire.testing.flink.Cluster.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import io.changewire.ChangeDecoder;
+import io.changewire.Codecs;
+import io.changewire.WireMessage;
+import io.changewire.testing.flink.Cluster;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.flink.table.api.Expressions;
+import org.apache.flink.table.api.Table;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.types.Row;
+import org.junit.jupiter.api.Test;
+
+class FlatMessageFunctionTest {
+    private static final List<String> COLUMNS = List.of(
+            "database", "table", "pkNames", "isDdl", "type", "es", "ts", "sql", "sqlType", "mysqlType", "data", "old");
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final TableEnvironment tables = Cluster.tables();
+
+    FlatMessageFunctionTest() throws Exception {
+        tables.executeSql("CREATE TEMPORARY FUNCTION flat AS 'io.changewire.flink.FlatMessageFunction'");
+    }
+
+    private Table call(List<byte[]> messages, String call) throws Exception {
+        tables.executeSql("CREATE TABLE messages (m BYTES)"
+                + Inputs.onKafka(Cluster.topic(messages)).replace("'changewire'", "'raw'"));
+        return tables.sqlQuery("SELECT f.* FROM messages, LATERAL TABLE(" + call + ") AS f");
+    }
+
+    private static List<String> asJson(List<Row> rows) throws IOException {
+        List<String> texts = new ArrayList<>();
+        for (Row row : rows) {
+            Map<String, Object> members = new HashMap<>();
+            COLUMNS.forEach(name -> members.put(name, row.getField(name)));
+            texts.add(sorted(members));
+        }
+        return texts;
+    }
+
+    private static String twelveMembers(byte[] flatMessage) throws IOException {
+        Map<?, ?> members = JSON.readValue(flatMessage, Map.class);
+        members.keySet().retainAll(COLUMNS);
+        return sorted(members);
+    }
+
+    private static String sorted(Map<?, ?> members) throws IOException {
+        return JSON.writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS).writeValueAsString(members);
+    }
+
+    @Test
+    void givesWhatTheEncoderWritesForEveryKindOfMessage() throws Exception {
+        List<byte[]> messages = Stream.of("types", "updates", "ddl", "minimal-image", "odd-values", "rows-query")
+                .flatMap(scenario -> captured(scenario, "canal-json.jsonl").stream())
+                .toList();
+        ChangeDecoder decoder = Codecs.decoder("canal-json");
+        List<String> expected = new ArrayList<>();
+        for (byte[] message : messages) {
+            for (WireMessage written : Codecs.encoder("canal-json").encode(decoder.decode(message))) {
+                expected.add(twelveMembers(written.toByteArray()));
+            }
+        }
+
+        Table flat = call(messages, "flat(m, 'canal-json')");
+
+        assertThat(flat.getResolvedSchema().getColumnNames()).isEqualTo(COLUMNS);
+        assertThat(asJson(rows(flat))).containsExactlyElementsOf(expected);
+    }
+
+    @Test
+    void givesForCanalsPacketsWhatCanalItselfWritesAsJson() throws Exception {
+        List<String> canals = new ArrayList<>();
+        for (byte[] message : captured("updates", "canal-json.jsonl")) {
+            canals.add(twelveMembers(message));
+        }
+
+        List<String> ours = asJson(rows(call(captured("updates", "canal-protobuf.frames"), "flat(m)")));
+
+        // ts is when the FlatMessage was built, and Canal leaves CREATE DATABASE's quotes in the name.
+        UnaryOperator<String> comparable =
+                text -> text.replaceFirst("\"ts\":\\d+", "").replace("\"`updates`\"", "\"updates\"");
+        assertThat(ours.stream().map(comparable))
+                .containsExactlyElementsOf(canals.stream().map(comparable).toList());
+    }
+
+    @Test
+    void takesOptionsFromTheCallAndFromJobParameters() throws Exception {
+        tables.getConfig().addJobParameter("changewire.invalid-dates", "null");
+        List<byte[]> messages = List.of(utf8("{"), inserts("date", "2024-01-02", "noon", "0000-00-00"));
+
+        Table data =
+                call(messages, "flat(m, 'canal-json', MAP['on-error', 'skip'])").select(Expressions.$("data"));
+
+        assertThat(JSON.writeValueAsString(rows(data).get(0).getField(0)))
+                .isEqualTo("[{\"v\":\"2024-01-02\"},{\"v\":null}]");
+    }
+
+    @Test
+    void aBadMessageFailsTheJob() {
+        assertThatThrownBy(() -> rows(call(List.of(utf8("{")), "flat(m, 'canal-json')")))
+                .hasStackTraceContaining("Cannot decode canal-json");
+    }
+}

@@ -1,0 +1,111 @@
+package io.changewire.flink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.changewire.InvalidDate;
+import io.changewire.testing.TestData;
+import io.changewire.testing.TruthValues;
+import io.changewire.testing.flink.Cluster;
+import io.changewire.testing.flink.DeclaredTypes;
+import io.changewire.testing.flink.FormatTable;
+import io.changewire.testing.flink.TrueChange;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
+
+/** Messages and tables that the tests share. */
+final class Inputs {
+    /** The columns of the table {@code updates.item}. */
+    static final String ITEM = "id INT, a STRING, b INT, c DECIMAL(6,2)";
+
+    private Inputs() {}
+
+    static FormatTable table(String format, String columns) {
+        return new FormatTable("changewire", columns).with("format", format);
+    }
+
+    static List<byte[]> captured(String scenario, String file) {
+        return TestData.messages(TestData.capture(scenario, file));
+    }
+
+    /** A FlatMessage of {@code shop.orders} that inserts a row for each value of its one column, {@code v}. */
+    static byte[] inserts(String mysqlType, String... values) {
+        String rows = Stream.of(values)
+                .map(value -> value == null ? "{\"v\":null}" : "{\"v\":\"" + value + "\"}")
+                .collect(Collectors.joining(","));
+        return utf8("""
+                {"type":"INSERT","database":"shop","table":"orders","mysqlType":{"v":"%s"},"data":[%s]}""".formatted(mysqlType, rows));
+    }
+
+    static byte[] utf8(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    /** The row that the columns of {@link DeclaredTypes} make of the database's text, with a zero date as NULL. */
+    static Row trueRow(RowKind kind, Map<String, String> texts, Map<String, String> types) {
+        return Row.ofKind(
+                kind,
+                types.entrySet().stream()
+                        .map(column -> trueValue(column.getValue(), texts.get(column.getKey())))
+                        .toArray());
+    }
+
+    private static Object trueValue(String type, String text) {
+        if (text == null || DeclaredTypes.of(type).equals("STRING")) {
+            return text;
+        }
+        Object value = TruthValues.parse(type, text);
+        if (value instanceof List<?> labels) {
+            return labels.toArray(new String[0]);
+        }
+        return value instanceof InvalidDate ? null : value;
+    }
+
+    /** The changelog, with retractions, of a table's true changes. */
+    static List<Row> trueChangelog(List<TrueChange> changes) {
+        List<Row> rows = new ArrayList<>();
+        for (TrueChange change : changes) {
+            boolean update = change.op().equals("update");
+            if (change.before() != null) {
+                rows.add(trueRow(update ? RowKind.UPDATE_BEFORE : RowKind.DELETE, change.before(), change.types()));
+            }
+            if (change.after() != null) {
+                rows.add(trueRow(update ? RowKind.UPDATE_AFTER : RowKind.INSERT, change.after(), change.types()));
+            }
+        }
+        return rows;
+    }
+
+    static List<Row> trueFinalRows(String scenario, String table) throws IOException {
+        List<TrueChange> changes = TrueChange.of(scenario, table);
+        return TrueChange.finalRows(changes).stream()
+                .map(row -> trueRow(RowKind.INSERT, row, changes.get(0).types()))
+                .toList();
+    }
+
+    /** The {@code WITH} clause of a table that reads a topic to its end. Options go without their prefix. */
+    static String onKafka(String topic, String... options) throws Exception {
+        return with(
+                "'connector'='kafka', 'topic'='%s', 'properties.bootstrap.servers'='%s',"
+                                .formatted(topic, Cluster.broker().address())
+                        + "'properties.group.id'='test', 'scan.startup.mode'='earliest-offset',"
+                        + "'scan.bounded.mode'='latest-offset'",
+                options);
+    }
+
+    static String onFiles(Path path, String... options) {
+        return with("'connector'='filesystem', 'path'='" + path.toAbsolutePath() + "'", options);
+    }
+
+    private static String with(String connector, String... options) {
+        return Stream.of(options)
+                .map(option -> ", 'changewire." + option.replaceFirst("=", "'='") + "'")
+                .collect(Collectors.joining("", " WITH (" + connector + ", 'format'='changewire'", ")"));
+    }
+}

@@ -6,6 +6,7 @@ import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
@@ -64,9 +65,20 @@ public final class Broker implements AutoCloseable {
                 .addDirectory(directory.toString())
                 .setMetadataLogDirectory(directory.toString())
                 .run();
-        KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
-        server.startup();
-        return new Broker(server, address);
+        return new Broker(startServer(config), address);
+    }
+
+    private static KafkaRaftServer startServer(Properties config) {
+        // Tests run in Turkish, in which the broker's configuration turns "classic" into an unknown "CLASSİC".
+        Locale locale = Locale.getDefault();
+        Locale.setDefault(Locale.ROOT);
+        try {
+            KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(config, false), Time.SYSTEM);
+            server.startup();
+            return server;
+        } finally {
+            Locale.setDefault(locale);
+        }
     }
 
     private static ServerSocket freePort() throws IOException {

@@ -43,6 +43,16 @@ public final class RowKey {
         return values.isEmpty();
     }
 
+    /**
+     * An equal key with its names sorted and its values as text. Equal keys have the same one, so store this where keys
+     * are compared by their bytes.
+     */
+    public RowKey canonical() {
+        Map<String, @Nullable Object> texts = new TreeMap<>();
+        values.forEach((name, value) -> texts.put(name, value == null ? null : canonical(value)));
+        return new RowKey(texts);
+    }
+
     private static Map<String, @Nullable Object> copy(Map<String, ? extends @Nullable Object> values) {
         Map<String, @Nullable Object> copy = new LinkedHashMap<>();
         values.forEach((name, value) -> copy.put(name, Values.isolate(value)));

@@ -54,6 +54,14 @@ class RowChangeTest {
     }
 
     @Test
+    void equalKeysHaveOneCanonicalForm() {
+        RowKey key = RowKey.of(Map.of("shop", new BigDecimal("20.0"), "id", 7L));
+
+        assertThat(key.canonical()).isEqualTo(key);
+        assertThat(key.canonical().toMap()).containsExactly(Map.entry("id", "7"), Map.entry("shop", "20"));
+    }
+
+    @Test
     void aKeysHashIsThatOfAStringAndSoTheSameInEveryJvm() {
         assertThat(RowKey.of(Map.of("id", 7, "bin", new byte[] {-1}))).hasSameHashCodeAs("3:bin2:FF2:id1:7");
     }

@@ -27,7 +27,9 @@
     <module>codec-avro</module>
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
+    <module>integrations/kafka</module>
     <module>examples/quickstart</module>
+    <module>examples/kafka-clients</module>
     <module>examples/custom-decoder</module>
     <module>examples/cache-invalidation</module>
     <module>benchmarks</module>

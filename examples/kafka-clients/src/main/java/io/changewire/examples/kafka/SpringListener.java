@@ -1,0 +1,31 @@
+package io.changewire.examples.kafka;
+
+import io.changewire.ChangeEvent;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.springframework.context.annotation.Bean;
+import org.springframework.kafka.annotation.KafkaListener;
+import org.springframework.kafka.listener.CommonContainerStoppingErrorHandler;
+import org.springframework.kafka.listener.CommonErrorHandler;
+
+/** Keeps a {@link Replica} up to date under Spring Kafka. */
+public final class SpringListener {
+    private final Replica replica;
+
+    public SpringListener(Replica replica) {
+        this.replica = replica;
+    }
+
+    @KafkaListener(topics = "${cdc.topic}")
+    public void onMessage(ConsumerRecord<byte[], List<ChangeEvent>> record) {
+        if (record.value() != null) {
+            record.value().forEach(replica::apply);
+        }
+    }
+
+    /** Spring's default handler passes over a record whose listener keeps failing, which would lose its changes. */
+    @Bean
+    public static CommonErrorHandler stopOnError() {
+        return new CommonContainerStoppingErrorHandler();
+    }
+}

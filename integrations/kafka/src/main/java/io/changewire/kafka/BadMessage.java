@@ -1,0 +1,32 @@
+package io.changewire.kafka;
+
+import io.changewire.DecodeException;
+import io.changewire.WireMessage;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * A message that was skipped, whole or in part.
+ *
+ * @param message all of the message, in arrays that a handler may keep
+ * @param errors why the whole message was skipped, or else why each skipped row was
+ * @param skippedRows how many rows were skipped while the message's other events were delivered; 0 if the whole
+ *     message was
+ */
+public record BadMessage(WireMessage message, List<DecodeException> errors, int skippedRows) {
+    // A packet can hold thousands of bad rows, and the reason must fit in a header or a log line.
+    private static final int MAX_REASONS = 10;
+
+    public BadMessage {
+        errors = List.copyOf(errors);
+    }
+
+    /** The first few different errors, one on each line. It holds no row values. */
+    public String reason() {
+        return errors.stream()
+                .map(DecodeException::getMessage)
+                .distinct()
+                .limit(MAX_REASONS)
+                .collect(Collectors.joining("\n"));
+    }
+}

@@ -28,6 +28,7 @@
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
     <module>integrations/kafka</module>
+    <module>integrations/sql</module>
     <module>examples/quickstart</module>
     <module>examples/kafka-clients</module>
     <module>examples/custom-decoder</module>
@@ -97,6 +98,11 @@
       <dependency>
         <groupId>io.changewire</groupId>
         <artifactId>codec-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -101,7 +101,7 @@ public final class Report {
                         .timeUnit(TimeUnit.MILLISECONDS)
                         .forks(Integer.getInteger("forks", 1))
                         .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
-                        .warmupIterations(3)
+                        .warmupIterations(Integer.getInteger("warmups", 3))
                         .warmupTime(TimeValue.seconds(1))
                         .measurementIterations(5)
                         .measurementTime(TimeValue.milliseconds(400))

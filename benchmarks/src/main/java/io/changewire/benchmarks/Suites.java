@@ -22,12 +22,25 @@ final class Suites {
 
     private Suites() {}
 
+    /** A suite of this module, or one that needs an engine's class path and is named by its class. */
     static List<Comparison> named(String name) {
-        Supplier<List<Comparison>> suite = ALL.get(name);
+        Supplier<List<Comparison>> suite = name.contains(".") ? load(name) : ALL.get(name);
         if (suite == null) {
             throw new IllegalArgumentException("No suite '" + name + "'; there are " + ALL.keySet());
         }
         return suite.get();
+    }
+
+    @SuppressWarnings("unchecked")
+    private static Supplier<List<Comparison>> load(String className) {
+        try {
+            return Class.forName(className)
+                    .asSubclass(Supplier.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException("No suite of class " + className, e);
+        }
     }
 
     /** The four captured workloads in one format. */

@@ -28,12 +28,17 @@
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
     <module>integrations/kafka</module>
+    <module>integrations/spark-parent</module>
+    <module>integrations/spark</module>
+    <module>integrations/spark-3.5</module>
     <module>integrations/sql</module>
     <module>examples/quickstart</module>
     <module>examples/kafka-clients</module>
+    <module>examples/spark-jobs</module>
     <module>examples/custom-decoder</module>
     <module>examples/cache-invalidation</module>
     <module>benchmarks</module>
+    <module>benchmarks/spark</module>
   </modules>
 
   <properties>
@@ -48,6 +53,8 @@
     <avro.version>1.12.2</avro.version>
     <!-- The test broker needs kafka-clients of its own version. -->
     <kafka.version>4.2.0</kafka.version>
+    <spark.version>4.0.5</spark.version>
+    <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>

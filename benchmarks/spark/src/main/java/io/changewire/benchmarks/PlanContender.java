@@ -1,0 +1,70 @@
+package io.changewire.benchmarks;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskContext$;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Runs a query's physical plan, with the code that Spark generates for it, as one endless task on the calling thread. So
+ * it times what a task spends on each message, without planning or scheduling.
+ */
+final class PlanContender implements Contender {
+    // Static, since Spark wants a source's function to be serializable. A plan takes each message before read returns.
+    private static final Queue<InternalRow> INPUT = new ArrayDeque<>();
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Map<byte[], Integer> rowCounts = new IdentityHashMap<>();
+    private final scala.collection.Iterator<InternalRow> output;
+
+    PlanContender(String query) {
+        var spark = (org.apache.spark.sql.classic.SparkSession) newSession();
+        JavaRDD<InternalRow> source = JavaSparkContext.fromSparkContext(spark.sparkContext())
+                .parallelize(List.of(0), 1)
+                .flatMap(only -> Stream.generate(INPUT::remove).iterator());
+        spark.internalCreateDataFrame(source.rdd(), StructType.fromDDL("value BINARY"), false)
+                .createOrReplaceTempView("messages");
+        RDD<InternalRow> plan = spark.sql(query).queryExecution().toRdd();
+        TaskContext task = TaskContext$.MODULE$.empty();
+        output = plan.iterator(plan.partitions()[0], task);
+    }
+
+    static SparkSession newSession() {
+        return SparkSession.builder()
+                .master("local[1]")
+                .config("spark.sql.extensions", "io.changewire.spark.ChangewireExtensions")
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.ui.enabled", false)
+                .config("spark.sql.session.timeZone", "UTC")
+                .getOrCreate()
+                .newSession();
+    }
+
+    /** Every message must have rows: the plan reads on until it has one. */
+    @Override
+    public void read(byte[] message, Sink sink) throws IOException {
+        Integer rows = rowCounts.get(message);
+        if (rows == null) {
+            rows = JSON.readTree(message).path("data").size();
+            rowCounts.put(message, rows);
+        }
+        INPUT.add(new GenericInternalRow(new Object[] {message}));
+        for (int row = 0; row < rows && output.hasNext(); row++) {
+            sink.accept(output.next());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.changewire.spark;
+
+import io.changewire.ColumnType;
+import io.changewire.RowSchema;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
+
+/** Spark's types for Changewire's columns. */
+final class SparkTypes {
+    private SparkTypes() {}
+
+    /** The type of a query's result for a declared type: Spark allows CHAR and VARCHAR only in a table's definition. */
+    static DataType resultOf(StructType declared) {
+        return CharVarcharUtils.replaceCharVarcharWithString(declared).asNullable();
+    }
+
+    /** A table's columns as Spark's DDL, with which {@code from_cdc} reads every value. */
+    static String ddl(RowSchema schema) {
+        return fields(schema, " ");
+    }
+
+    /** The type that holds every value of a column. Where Spark or its table formats have none, that is STRING. */
+    static String holding(ColumnType type) {
+        return switch (type.kind()) {
+            case BOOLEAN -> "BOOLEAN";
+            case INT, YEAR -> "INT";
+            case LONG -> "BIGINT";
+            case BIG_INTEGER -> "DECIMAL(20,0)";
+            case FLOAT -> "FLOAT";
+            case DOUBLE -> "DOUBLE";
+            case DECIMAL -> decimal(type);
+            case DATE -> "DATE";
+            case DATETIME -> "TIMESTAMP_NTZ";
+            case TIMESTAMP -> "TIMESTAMP";
+            case BINARY, GEOMETRY -> "BINARY";
+            case SET, ARRAY -> "ARRAY<" + element(type) + ">";
+            case MAP -> "MAP<STRING, " + element(type) + ">";
+            case ROW ->
+                type.fields().map(row -> "STRUCT<" + fields(row, ": ") + ">").orElse("STRING");
+            case TIME, ENUM, TEXT, JSON, UNTYPED, ANY -> "STRING";
+        };
+    }
+
+    private static String decimal(ColumnType type) {
+        if (type.precision().isEmpty() || type.scale().isEmpty()) {
+            return "STRING";
+        }
+        int scale = type.scale().getAsInt();
+        int precision = Math.max(type.precision().getAsInt(), scale);
+        return precision > DecimalType.MAX_PRECISION() ? "STRING" : "DECIMAL(" + precision + "," + scale + ")";
+    }
+
+    private static String element(ColumnType type) {
+        return type.element().map(SparkTypes::holding).orElse("STRING");
+    }
+
+    /** Every name is quoted, since it can be a keyword or hold any character. */
+    private static String fields(RowSchema schema, String separator) {
+        return schema.columns().stream()
+                .map(column -> "`" + column.name().replace("`", "``") + "`" + separator + holding(column.type()))
+                .collect(Collectors.joining(", "));
+    }
+}

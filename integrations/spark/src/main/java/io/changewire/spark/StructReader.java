@@ -1,0 +1,65 @@
+package io.changewire.spark;
+
+import io.changewire.DecodeException;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.spark.ValueReaders.ValueReader;
+import io.changewire.sql.DeclaredColumns;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the declared columns of rows into Spark's structs, for one task. */
+final class StructReader {
+    private final StructField[] fields;
+    private final DeclaredColumns columns;
+    private final ValueReader[] readers;
+
+    StructReader(StructType declared, ValueReaders factory) {
+        fields = declared.fields();
+        columns = new DeclaredColumns(List.of(declared.fieldNames()), factory.missing());
+        readers = Stream.of(fields).map(field -> factory.of(field.dataType())).toArray(ValueReader[]::new);
+    }
+
+    GenericInternalRow read(RowImage row) {
+        int[] indexes = columns.indexesIn(row.schema());
+        Object[] values = new Object[readers.length];
+        for (int field = 0; field < values.length; field++) {
+            values[field] = read(row, field, indexes[field]);
+        }
+        return new GenericInternalRow(values);
+    }
+
+    /** An update's before-image if it has one. What did not change is taken from its converted after-image. */
+    @Nullable
+    GenericInternalRow readBefore(RowChange change, GenericInternalRow after) {
+        RowImage before = change.before();
+        if (before == null) {
+            return null;
+        }
+        int[] indexes = columns.indexesIn(before.schema());
+        Object[] values = after.values().clone();
+        for (int field = 0; field < values.length; field++) {
+            if (indexes[field] >= 0 && change.isChanged(indexes[field])) {
+                values[field] = read(before, field, indexes[field]);
+            }
+        }
+        return new GenericInternalRow(values);
+    }
+
+    private @Nullable Object read(RowImage row, int field, int index) {
+        if (columns.hasValue(row, field, index)) {
+            return readers[field].read(row, index);
+        }
+        if (!fields[field].nullable()) {
+            throw new DecodeException("the value is NULL")
+                    .in(row.schema().table(), fields[field].name())
+                    .inFormat(row.schema().format())
+                    .advise("declare the column without NOT NULL");
+        }
+        return null;
+    }
+}

@@ -1,0 +1,186 @@
+package io.changewire.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.changewire.RowImage;
+import io.changewire.sql.DeclaredColumns;
+import io.changewire.sql.DeclaredType;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.CharType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.VarcharType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Makes, for one task, the readers that turn values into Spark's internal form of their declared types. */
+final class ValueReaders {
+    private static final int MICROS_DIGITS = 6;
+    // Spark 4.1 added TIME. Its class is not in the versions that this is compiled against.
+    private static final Pattern TIME_OF_DAY = Pattern.compile("time\\((\\d)\\)");
+    // By DayTimeIntervalType's number for a field: DAY, HOUR, MINUTE, SECOND.
+    private static final long[] MICROS_PER_FIELD = {86_400_000_000L, 3_600_000_000L, 60_000_000L, 1};
+
+    private final DeclaredColumns.Missing missing;
+    private final Texts texts = new Texts();
+
+    ValueReaders(DeclaredColumns.Missing missing) {
+        this.missing = missing;
+    }
+
+    DeclaredColumns.Missing missing() {
+        return missing;
+    }
+
+    /** The reader of a type; an {@link IllegalArgumentException} if no value can be read as it. */
+    ValueReader of(DataType type) {
+        DeclaredType as = new DeclaredType(type.sql(), SparkTypes::holding);
+        if (type instanceof CharType fixed) {
+            return text(as, fixed.length());
+        }
+        if (type instanceof VarcharType varying) {
+            return text(as, varying.length());
+        }
+        if (type instanceof StringType) {
+            return (row, column) -> requireNonNull(texts.read(row, column));
+        }
+        if (type instanceof DecimalType decimal) {
+            return decimal(as, decimal.precision(), decimal.scale());
+        }
+        if (type instanceof DayTimeIntervalType interval) {
+            return interval(as, MICROS_PER_FIELD[interval.endField()]);
+        }
+        if (type instanceof StructType struct) {
+            StructReader fields = new StructReader(struct, this);
+            return (row, column) -> fields.read(as.toRow(row, column));
+        }
+        if (type instanceof ArrayType array) {
+            ValueReader element = of(array.elementType());
+            return (row, column) -> readEach(as.toElements(row, column), 0, element);
+        }
+        if (type instanceof MapType map) {
+            return map(as, of(map.keyType()), of(map.valueType()));
+        }
+        return simple(as, type);
+    }
+
+    private static ValueReader simple(DeclaredType as, DataType type) {
+        return switch (type.typeName()) {
+            case "boolean" -> as::toBoolean;
+            case "byte" -> as::toByte;
+            case "short" -> as::toShort;
+            case "integer" -> as::toInt;
+            case "long" -> as::toLong;
+            case "float" -> as::toFloat;
+            case "double" -> as::toDouble;
+            case "binary" -> as::toBytes;
+            case "date" ->
+                inRange(
+                        as,
+                        (row, column) -> Math.toIntExact(as.toDate(row, column).toEpochDay()));
+            case "timestamp" ->
+                inRange(as, (row, column) -> {
+                    Instant time = as.toInstant(row, column, MICROS_DIGITS);
+                    return micros(time.getEpochSecond(), time.getNano());
+                });
+            case "timestamp_ntz" ->
+                inRange(as, (row, column) -> {
+                    LocalDateTime time = as.toDateTime(row, column, MICROS_DIGITS);
+                    return micros(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+                });
+            default -> timeOfDay(as, type);
+        };
+    }
+
+    private static ValueReader timeOfDay(DeclaredType as, DataType type) {
+        Matcher time = TIME_OF_DAY.matcher(type.typeName());
+        if (!time.matches()) {
+            throw new IllegalArgumentException(
+                    "from_cdc cannot read a column as " + type.sql() + "; declare it as STRING, and convert that");
+        }
+        int precision = Integer.parseInt(time.group(1));
+        return (row, column) -> as.toTimeOfDay(row, column, precision).toNanos();
+    }
+
+    private ValueReader text(DeclaredType as, int length) {
+        return (row, column) -> {
+            UTF8String text = requireNonNull(texts.read(row, column));
+            as.checkLength(row, column, text.numChars(), length);
+            return text;
+        };
+    }
+
+    private static ValueReader decimal(DeclaredType as, int precision, int scale) {
+        if (precision > Decimal.MAX_LONG_DIGITS()) {
+            return (row, column) -> Decimal.apply(as.toDecimal(row, column, precision, scale), precision, scale);
+        }
+        // Spark keeps these in a long, and would convert any other form on each use.
+        return (row, column) -> {
+            BigDecimal value = as.toDecimal(row, column, precision, scale);
+            return Decimal.createUnsafe(value.scaleByPowerOfTen(scale).longValue(), precision, scale);
+        };
+    }
+
+    private static ValueReader interval(DeclaredType as, long microsPerUnit) {
+        return inRange(as, (row, column) -> {
+            Duration span = as.toDuration(row, column, MICROS_DIGITS);
+            long micros = micros(span.toSeconds(), span.toNanosPart());
+            if (micros / 1_000_000 * 1_000_000 % microsPerUnit != 0) {
+                throw as.unfit(row, column, "the value has a smaller unit");
+            }
+            return micros - micros % microsPerUnit;
+        });
+    }
+
+    private static ValueReader map(DeclaredType as, ValueReader key, ValueReader value) {
+        return (row, column) -> {
+            List<RowImage> entries = as.toEntries(row, column);
+            ArrayData keys = readEach(entries, 0, key);
+            if (Stream.of(keys.array()).distinct().count() < entries.size()) {
+                throw as.unfit(row, column, "two of its keys would be equal");
+            }
+            return new ArrayBasedMapData(keys, readEach(entries, 1, value));
+        };
+    }
+
+    private static ArrayData readEach(List<RowImage> rows, int column, ValueReader reader) {
+        return new GenericArrayData(rows.stream()
+                .map(row -> row.isNull(column) ? null : reader.read(row, column))
+                .toArray());
+    }
+
+    private static long micros(long seconds, int nanos) {
+        return Math.addExact(Math.multiplyExact(seconds, 1_000_000), nanos / 1000);
+    }
+
+    private static ValueReader inRange(DeclaredType as, ValueReader reader) {
+        return (row, column) -> {
+            try {
+                return reader.read(row, column);
+            } catch (ArithmeticException e) {
+                throw as.unfit(row, column, "the value is out of range");
+            }
+        };
+    }
+
+    /** Reads a column that is present and not NULL. */
+    interface ValueReader {
+        Object read(RowImage row, int column);
+    }
+}

@@ -1,0 +1,160 @@
+package io.changewire.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.spark.sql.functions.expr;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.changewire.testing.RecordedChange;
+import io.changewire.testing.TestData;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CdcEventsTest extends LocalSpark {
+    @ParameterizedTest
+    @ValueSource(strings = {"updates", "ddl"})
+    void imagesAreTheDatabasesText(String scenario) {
+        List<Row> rows = capture(scenario, "canal-protobuf.frames")
+                .selectExpr("inline(cdc_events(value, 'canal-protobuf'))")
+                .where("kind = 'row'")
+                .select("database", "table", "op", "key", "before", "after")
+                .collectAsList();
+
+        assertThat(rows)
+                .extracting(row -> tuple(
+                        row.get(0), row.get(1), row.get(2), Set.copyOf(row.getList(3)), image(row, 4), image(row, 5)))
+                .isEqualTo(RecordedChange.all(scenario).stream()
+                        .map(it -> tuple(
+                                it.database(), it.table(), it.op(), Set.copyOf(it.key()), it.before(), it.after()))
+                        .toList());
+    }
+
+    @Test
+    void ddlIsDeliveredAndTheColumnsFollowIt() {
+        Dataset<Row> events = capture("ddl", "canal-json.jsonl").selectExpr("inline(cdc_events(value, 'canal-json'))");
+
+        assertThat(events.selectExpr("concat_ws(' ', kind, op, `table`, coalesce(sql, columns))")
+                        .as(Encoders.STRING())
+                        .collectAsList())
+                .containsSubsequence(
+                        "row insert thing `id` INT, `name` STRING, `size` INT",
+                        "schema-change alter thing ALTER TABLE thing MODIFY COLUMN size DECIMAL(8,2)",
+                        "row update thing `id` INT, `rank_no` INT, `size` DECIMAL(8,2), `colour` STRING",
+                        "truncate widget TRUNCATE TABLE widget",
+                        "row insert widget `code` STRING, `made` DATE");
+    }
+
+    @Test
+    void aColumnsNameStaysANameInTheDdl() {
+        String name = "a` INT, `b";
+        messages(insertOf("bigint unsigned", "1").replace("\"c\"", '"' + name + '"'));
+
+        String ddl = spark.sql("SELECT cdc_events(value, 'canal-json')[0].columns FROM messages")
+                .first()
+                .getString(0);
+
+        assertThat(StructType.fromDDL(ddl)).isEqualTo(new StructType().add(name, new DecimalType(20, 0)));
+    }
+
+    @Test
+    void aColumnThatWasNotLoggedHasNoEntry() {
+        List<Row> rows = capture("minimal-image", "canal-protobuf.frames")
+                .selectExpr("inline(cdc_events(value, 'canal-protobuf'))")
+                .where("op = 'update' AND before.id = '2'")
+                .selectExpr("to_json(before)", "to_json(after)")
+                .collectAsList();
+
+        assertThat(rows.get(0)).isEqualTo(RowFactory.create("{\"id\":\"2\"}", "{\"body\":\"new text\",\"note\":null}"));
+    }
+
+    @Test
+    void debeziumsKeyNamesTheKeyColumns() {
+        byte[] key = TestData.messages(TestData.capture("basic", "debezium-json-keys.jsonl"))
+                .get(0);
+        byte[] value = TestData.messages(TestData.capture("basic", "debezium-json.jsonl"))
+                .get(0);
+        table("key BINARY, value BINARY", List.of(RowFactory.create(key, value)))
+                .createOrReplaceTempView("messages");
+
+        assertThat(json("""
+                SELECT cdc_events(value, 'debezium-json', key)[0].key AS given,
+                       cdc_events(value, 'debezium-json')[0].key AS none
+                FROM messages""")).containsExactly("{\"given\":[\"id\"],\"none\":[]}");
+    }
+
+    @Test
+    void aStructGivesTheDecoderKeyTopicAndHeaders() {
+        Row[] headers = {RowFactory.create("h", "1".getBytes(UTF_8)), RowFactory.create("empty", null)};
+        table(
+                        "key STRING, value STRING, topic STRING, headers ARRAY<STRUCT<key: STRING, value: BINARY>>",
+                        List.of(RowFactory.create("k", "v", "orders", headers), RowFactory.create(null, "v", "", null)))
+                .createOrReplaceTempView("messages");
+
+        assertThat(json("SELECT cdc_events(struct(*), 'probe')[0].after.seen AS seen FROM messages"))
+                .containsExactly("{\"seen\":\"orders|k|h=1\"}", "{\"seen\":\"|no key\"}");
+        assertThat(
+                        json(
+                                "SELECT after.* FROM messages LATERAL VIEW from_cdc(value, 'probe', 'seen STRING', map(), key) c"))
+                .containsExactly("{\"seen\":\"|k\"}", "{\"seen\":\"|no key\"}");
+    }
+
+    @Test
+    void eachMessageIsDecodedOnceHoweverTheResultIsUsed() {
+        Dataset<Row> messages = messages("a", "b", "c");
+        Dataset<Row> arrays = messages.selectExpr("cdc_events(value, 'probe') AS events");
+        Map<String, Dataset<Row>> queries = Map.of(
+                "from_cdc",
+                messages.selectExpr("from_cdc(value, 'probe', 'seen STRING')").where("op = 'insert'"),
+                "explode",
+                arrays.selectExpr("explode(events)"),
+                "filter",
+                arrays.where("size(events) > 0").selectExpr("events[0].op", "events[0].kind"),
+                "two calls",
+                messages.selectExpr("cdc_events(value, 'probe')[0].op", "size(cdc_events(value, 'probe'))"),
+                "after a shuffle",
+                messages.repartition(2)
+                        .withColumn("events", expr("cdc_events(value, 'probe')"))
+                        .selectExpr("inline(events)"));
+
+        queries.forEach((name, query) -> {
+            ProbeProvider.DECODED.set(0);
+            assertThat(query.collectAsList()).as(name).hasSize(3);
+            assertThat(ProbeProvider.DECODED).as(name).hasValue(3);
+        });
+    }
+
+    @Test
+    void callsWithOtherOptionsAreNotTakenForOneAnother() {
+        messages(insertOf("int", "1"));
+
+        assertThat(json("""
+                SELECT size(cdc_events(value, 'canal-json', map('include-tables', 'shop.t'))) AS kept,
+                       size(cdc_events(value, 'canal-json', map('include-tables', 'shop.u'))) AS dropped
+                FROM messages""")).containsExactly("{\"kept\":1,\"dropped\":0}");
+    }
+
+    @Test
+    void worksOnALiteralAndInAnAggregate() {
+        messages(insertOf("int", "1"), insertOf("int", "1"));
+
+        assertThat(json("SELECT sum(size(cdc_events(value, 'auto'))) AS events FROM messages"))
+                .containsExactly("{\"events\":2}");
+        assertThat(json("SELECT cdc_events('" + insertOf("int", "7") + "', 'auto')[0].after AS after"))
+                .containsExactly("{\"after\":{\"c\":\"7\"}}");
+    }
+
+    private static Map<String, String> image(Row row, int column) {
+        return row.isNullAt(column) ? null : new HashMap<>(row.<String, String>getJavaMap(column));
+    }
+}

@@ -28,14 +28,21 @@
     <module>codec-avro</module>
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
+    <module>integrations/kafka</module>
+    <module>integrations/spark-parent</module>
+    <module>integrations/spark</module>
+    <module>integrations/spark-3.5</module>
     <module>integrations/sql</module>
     <module>integrations/flink</module>
     <module>examples/quickstart</module>
+    <module>examples/kafka-clients</module>
+    <module>examples/spark-jobs</module>
     <module>examples/custom-decoder</module>
     <module>examples/cache-invalidation</module>
     <module>examples/flink-jobs</module>
     <module>benchmarks/flink</module>
     <module>benchmarks</module>
+    <module>benchmarks/spark</module>
   </modules>
 
   <properties>
@@ -55,6 +62,8 @@
     <flink.kafka.version>3.4.0-1.20</flink.kafka.version>
     <!-- Flink's Kafka connector fails in Turkish, and short jobs gain nothing from the optimising compiler. -->
     <flink.argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=de</flink.argLine>
+    <spark.version>4.0.5</spark.version>
+    <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>

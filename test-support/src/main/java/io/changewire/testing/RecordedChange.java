@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,11 @@ public record RecordedChange(
         return all(scenario).stream()
                 .filter(change -> change.table.equals(table))
                 .toList();
+    }
+
+    /** The new row, or the deleted one. */
+    public Map<String, @Nullable String> row() {
+        return Objects.requireNonNull(after == null ? before : after);
     }
 
     /** The rows that the table held at the end, if no DDL touched it. */

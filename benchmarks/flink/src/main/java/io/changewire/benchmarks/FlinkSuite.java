@@ -1,11 +1,13 @@
 package io.changewire.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.testing.flink.Cluster;
 import io.changewire.testing.flink.DeclaredTypes;
 import io.changewire.testing.flink.FormatTable;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +114,7 @@ final class FlinkSuite implements Supplier<List<Comparison>> {
     /** Flink's format refuses Canal's TIMESTAMP text as an instant, so both sides read it as a wall-clock time. */
     private static String columns(String scenario) {
         Map<String, String> types =
-                unchecked(() -> TrueChange.of(scenario, ".*")).get(0).types();
+                requireNonNull(RecordedChange.all(scenario).get(0).types());
         return DeclaredTypes.columns(types).replace("TIMESTAMP_LTZ", "TIMESTAMP");
     }
 

@@ -84,8 +84,14 @@ final class ChangelogReader {
         boolean isDelete = change.operation() == Operation.DELETE;
         RowImage before = change.before();
         if (before != null && !converter.isPartial(before)) {
-            rows.add(converter.convert(isDelete ? RowKind.DELETE : RowKind.UPDATE_BEFORE, before, null));
-        } else if (!settings.ignoreMissingBefore()) {
+            GenericRowData old = converter.convert(isDelete ? RowKind.DELETE : RowKind.UPDATE_BEFORE, before, null);
+            rows.add(old);
+            if (!isDelete) {
+                rows.add(converter.convertAfter(change, old));
+            }
+            return;
+        }
+        if (!settings.ignoreMissingBefore()) {
             throw new ChangelogException(
                     (isDelete ? "a delete from " : "an update of ") + change.table()
                             + " lacks the before-image that its retraction needs",

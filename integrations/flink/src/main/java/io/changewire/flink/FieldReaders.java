@@ -97,7 +97,9 @@ final class FieldReaders {
     private static FieldReader decimal(DeclaredType declared, int precision, int scale) {
         return (row, column) -> {
             BigDecimal value = declared.toDecimal(row, column, precision, scale);
-            return requireNonNull(DecimalData.fromBigDecimal(value, precision, scale));
+            return DecimalData.isCompact(precision)
+                    ? DecimalData.fromUnscaledLong(value.scaleByPowerOfTen(scale).longValue(), precision, scale)
+                    : requireNonNull(DecimalData.fromBigDecimal(value, precision, scale));
         };
     }
 

@@ -1,5 +1,7 @@
 package io.changewire.flink;
 
+import io.changewire.RowChange;
+
 import static io.changewire.sql.DeclaredColumns.isLogged;
 
 import io.changewire.RowImage;
@@ -42,6 +44,19 @@ final class RowConverter {
         for (int field = 0; field < indexes.length; field++) {
             int index = indexes[field];
             row.setField(field, read(before == null || isLogged(image, index) ? image : before, field, index));
+        }
+        return row;
+    }
+
+    /** Converts an update's after-image, taking the fields that did not change from its converted before-image. */
+    GenericRowData convertAfter(RowChange update, GenericRowData before) {
+        RowImage after = update.row();
+        int[] indexes = columns.indexesIn(after.schema());
+        GenericRowData row = new GenericRowData(RowKind.UPDATE_AFTER, arity);
+        for (int field = 0; field < indexes.length; field++) {
+            int index = indexes[field];
+            boolean changed = isLogged(after, index) && update.isChanged(index);
+            row.setField(field, changed ? read(after, field, index) : before.getField(field));
         }
         return row;
     }

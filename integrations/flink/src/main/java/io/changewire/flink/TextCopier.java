@@ -1,19 +1,35 @@
 package io.changewire.flink;
 
-import io.changewire.RowImage;
-import java.util.Arrays;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.core.memory.MemorySegment;
+import org.apache.flink.core.memory.MemorySegmentFactory;
+import io.changewire.RowImage;
 
 /** Takes a cell's UTF-8 as Flink's text, which is UTF-8 too, so that no {@code String} is made. For one thread. */
 final class TextCopier implements RowImage.Utf8Consumer<RuntimeException> {
-    private BinaryStringData last = BinaryStringData.EMPTY_UTF8;
+    // Wrapping an array costs more than a short text, so texts share one, as those of a binary row do. A value that a
+    // job keeps holds on to the whole page, so pages are small.
+    private static final int PAGE_BYTES = 1024;
+
+    private byte[] page = {};
+    private MemorySegment[] segments = {MemorySegmentFactory.wrap(page)};
+    private int start;
+    private int end;
 
     @Override
     public void accept(byte[] bytes, int offset, int length) {
-        last = BinaryStringData.fromBytes(Arrays.copyOfRange(bytes, offset, offset + length));
+        if (length > page.length - end) {
+            page = new byte[Math.max(length, PAGE_BYTES)];
+            segments = new MemorySegment[] {MemorySegmentFactory.wrap(page)};
+            end = 0;
+        }
+        System.arraycopy(bytes, offset, page, end, length);
+        start = end;
+        end += length;
     }
 
+    /** The text that was accepted last. */
     BinaryStringData last() {
-        return last;
+        return BinaryStringData.fromAddress(segments, start, end - start);
     }
 }

@@ -15,7 +15,7 @@ import io.changewire.DecodeException;
 import io.changewire.SchemaUnavailableException;
 import io.changewire.sql.ChangelogException;
 import io.changewire.testing.flink.FormatTable;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +67,7 @@ class ChangelogTest {
 
     @Test
     void appendGivesARowForEachChange() throws Exception {
-        List<TrueChange> truth = TrueChange.of("updates", "item");
+        List<RecordedChange> truth = RecordedChange.of("updates", "item");
 
         assertThat(table("canal-protobuf", ITEM)
                         .with("changelog-mode", "append")
@@ -154,7 +154,7 @@ class ChangelogTest {
                         .with("missing-columns", "null")
                         .with("changelog-mode", "append")
                         .read(DDL))
-                .hasSameSizeAs(TrueChange.of("ddl", ".*"));
+                .hasSameSizeAs(RecordedChange.all("ddl"));
     }
 
     @Test

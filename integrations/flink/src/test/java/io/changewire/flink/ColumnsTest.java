@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.changewire.DecodeException;
 import io.changewire.testing.flink.DeclaredTypes;
 import io.changewire.testing.flink.FormatTable;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -30,8 +30,8 @@ class ColumnsTest {
     static Stream<Arguments> capturedTables() throws IOException {
         List<Arguments> cases = new ArrayList<>();
         for (String scenario : List.of("types", "updates", "basic")) {
-            TrueChange.of(scenario, ".*").stream()
-                    .map(TrueChange::table)
+            RecordedChange.all(scenario).stream()
+                    .map(RecordedChange::table)
                     .distinct()
                     .forEach(table -> Stream.of("canal-protobuf.frames", "canal-json.jsonl")
                             .forEach(file -> cases.add(Arguments.of(scenario, table, file))));
@@ -42,7 +42,7 @@ class ColumnsTest {
     @ParameterizedTest
     @MethodSource("capturedTables")
     void theChangelogIsTheDatabases(String scenario, String table, String file) throws Exception {
-        List<TrueChange> truth = TrueChange.of(scenario, table);
+        List<RecordedChange> truth = RecordedChange.of(scenario, table);
 
         List<Row> rows = table("auto", DeclaredTypes.columns(truth.get(0).types()))
                 .with("include-tables", scenario + "\\." + table)

@@ -14,7 +14,7 @@ import io.changewire.RowKey;
 import io.changewire.testing.TestData;
 import io.changewire.testing.Truth;
 import io.changewire.testing.flink.Cluster;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -139,7 +139,7 @@ class DataStreamTest {
                 .findFirst()
                 .orElseThrow();
         String topic = Cluster.topic(messages.subList(0, firstInsert + 1));
-        List<TrueChange> truth = TrueChange.of("updates", "item");
+        List<RecordedChange> truth = RecordedChange.of("updates", "item");
 
         JobClient first = holdLastChanges(topic, 1, null);
         assertThat(take(4)).allMatch(pair -> pair.endsWith("after nothing"));
@@ -155,7 +155,7 @@ class DataStreamTest {
 
         Map<String, Map<String, String>> last = new HashMap<>();
         List<String> expected = new ArrayList<>();
-        for (TrueChange change : truth) {
+        for (RecordedChange change : truth) {
             Map<String, String> earlier = last.put(change.row().get("id"), change.row());
             expected.add(change.row().get("c") + " after " + (earlier == null ? "nothing" : earlier.get("c")));
         }

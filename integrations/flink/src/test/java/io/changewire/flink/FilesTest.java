@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.testing.TestData;
 import io.changewire.testing.flink.Cluster;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ class FilesTest {
                 + onFiles(TestData.capture("perf-orders", "canal-protobuf.frames"), "changelog-mode=append"));
 
         assertThat(rows(tables.from("orders")))
-                .containsExactlyElementsOf(TrueChange.of("perf-orders", ".*").stream()
+                .containsExactlyElementsOf(RecordedChange.all("perf-orders").stream()
                         .map(change -> Row.of(Long.valueOf(change.row().get("id"))))
                         .toList());
     }

@@ -8,7 +8,7 @@ import io.changewire.testing.TruthValues;
 import io.changewire.testing.flink.Cluster;
 import io.changewire.testing.flink.DeclaredTypes;
 import io.changewire.testing.flink.FormatTable;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -68,9 +68,9 @@ final class Inputs {
     }
 
     /** The changelog, with retractions, of a table's true changes. */
-    static List<Row> trueChangelog(List<TrueChange> changes) {
+    static List<Row> trueChangelog(List<RecordedChange> changes) {
         List<Row> rows = new ArrayList<>();
-        for (TrueChange change : changes) {
+        for (RecordedChange change : changes) {
             boolean update = change.op().equals("update");
             if (change.before() != null) {
                 rows.add(trueRow(update ? RowKind.UPDATE_BEFORE : RowKind.DELETE, change.before(), change.types()));
@@ -83,8 +83,8 @@ final class Inputs {
     }
 
     static List<Row> trueFinalRows(String scenario, String table) throws IOException {
-        List<TrueChange> changes = TrueChange.of(scenario, table);
-        return TrueChange.finalRows(changes).stream()
+        List<RecordedChange> changes = RecordedChange.of(scenario, table);
+        return RecordedChange.finalRows(scenario, table).stream()
                 .map(row -> trueRow(RowKind.INSERT, row, changes.get(0).types()))
                 .toList();
     }

@@ -14,7 +14,7 @@ import io.changewire.RowChange;
 import io.changewire.examples.envelope.EnvelopeWriter;
 import io.changewire.testing.TestData;
 import io.changewire.testing.flink.Cluster;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.runtime.util.EnvironmentInformation;
@@ -53,7 +53,7 @@ class KafkaSqlTest {
                 DataTypes.ROW(Stream.of("id", "a", "b", "c")
                         .map(name -> DataTypes.FIELD(name, DataTypes.STRING()))
                         .toList()),
-                TrueChange.finalRows(TrueChange.of("updates", "item")).stream()
+                RecordedChange.finalRows("updates", "item").stream()
                         .map(row -> Row.of(row.values().toArray()))
                         .toList());
         tables.createTemporaryView("texts", texts);
@@ -137,7 +137,7 @@ class KafkaSqlTest {
                         ONLY_ITEM));
 
         assertThat(rows(tables.sqlQuery("SELECT op, id, `table`, names[1] FROM audit")))
-                .containsExactlyElementsOf(TrueChange.of("updates", "item").stream()
+                .containsExactlyElementsOf(RecordedChange.of("updates", "item").stream()
                         .map(change ->
                                 Row.of(change.op(), Integer.valueOf(change.row().get("id")), "item", "id"))
                         .toList());

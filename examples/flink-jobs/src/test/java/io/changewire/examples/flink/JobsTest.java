@@ -11,7 +11,7 @@ import io.changewire.examples.envelope.EnvelopeWriter;
 import io.changewire.testing.Manual;
 import io.changewire.testing.TestData;
 import io.changewire.testing.flink.Cluster;
-import io.changewire.testing.flink.TrueChange;
+import io.changewire.testing.RecordedChange;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -68,7 +68,7 @@ class JobsTest {
 
         rows.forEach(row -> row.setField(3, withoutTrailingZeros(row.getFieldAs(3))));
         assertThat(rows)
-                .containsExactlyElementsOf(TrueChange.of("updates", ".*").stream()
+                .containsExactlyElementsOf(RecordedChange.all("updates").stream()
                         .map(change -> Row.of(
                                 change.database(),
                                 change.table(),
@@ -95,7 +95,7 @@ class JobsTest {
         List<String> printed =
                 printedBy(env).lines().filter(line -> line.matches("[12]> .*")).toList();
 
-        List<String> expected = TrueChange.of("updates", "item").stream()
+        List<String> expected = RecordedChange.of("updates", "item").stream()
                 .map(change -> {
                     Map<String, String> row = new LinkedHashMap<>(change.row());
                     row.values().removeIf(Objects::isNull);
@@ -169,7 +169,7 @@ class JobsTest {
 
     @Test
     void picksOneTableOfMany() throws Exception {
-        List<Map<String, String>> items = TrueChange.finalRows(TrueChange.of("updates", "item"));
+        List<Map<String, String>> items = RecordedChange.finalRows("updates", "item");
         BigDecimal total =
                 items.stream().map(row -> new BigDecimal(row.get("c"))).reduce(BigDecimal.ZERO, BigDecimal::add);
 
@@ -188,7 +188,7 @@ class JobsTest {
                             .replace("\"database\":\"updates\"", "\"database\":\"shop_" + shard + "\"")
                             .replace("\"table\":\"item\"", "\"table\":\"item_" + shard + "\"")
                             .getBytes(UTF_8)));
-            TrueChange.finalRows(TrueChange.of("updates", "item"))
+            RecordedChange.finalRows("updates", "item")
                     .forEach(row -> expected.add(Row.of(
                             "shop_" + shard,
                             "item_" + shard,

@@ -166,6 +166,35 @@ public final class RowImage {
         return true;
     }
 
+    /**
+     * For engines: {@link #getDecimal(int)} times ten to the power of {@code scale}, without making an object. It can
+     * decline any value with {@link CellReader#NO_LONG}, and never throws for one.
+     */
+    public long tryUnscaled(int column, int scale) {
+        long cell = cells[column];
+        return Cells.isEncoded(cell) ? schema.readers[column].readUnscaled(bytes, cell, scale) : CellReader.NO_LONG;
+    }
+
+    /** For engines: {@link #getDateTime(int)} in microseconds from 1970. It can decline as {@link #tryUnscaled} does. */
+    public long tryLocalMicros(int column) {
+        long cell = cells[column];
+        return Cells.isEncoded(cell) ? schema.readers[column].readLocalMicros(bytes, cell) : CellReader.NO_LONG;
+    }
+
+    /**
+     * For engines: whether another row of the same schema holds this value in the same bytes, so that it need not be
+     * converted again. It reads no value, so it can be false for equal ones.
+     */
+    public boolean repeats(int column, RowImage other) {
+        long cell = cells[column];
+        long otherCell = other.cells[column];
+        if (cell == otherCell && bytes == other.bytes) {
+            return Cells.isEncoded(cell);
+        }
+        return schema.readers[column] == other.schema.readers[column]
+                && Cells.isSameSpan(bytes, cell, other.bytes, otherCell);
+    }
+
     /** A boolean, or whether a number is not zero. */
     public boolean getBoolean(int column) {
         return required(column, convert(column, Conversions::toBoolean));

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Only {@link #read} gives meaning. The other methods are shortcuts, which may decline any cell.
  */
 public abstract class CellReader {
-    /** What {@link #readLong} returns to decline. */
+    /** What the shortcuts that give a long return to decline. */
     public static final long NO_LONG = Long.MIN_VALUE;
 
     /** The reader of a column that has no encoded cells. */
@@ -61,6 +61,16 @@ public abstract class CellReader {
 
     /** The value of an integer, or {@link #NO_LONG} to decline. */
     public long readLong(byte[] bytes, long cell) {
+        return NO_LONG;
+    }
+
+    /** The value of a number times ten to the power of {@code scale}, if that is whole; or {@link #NO_LONG}. */
+    public long readUnscaled(byte[] bytes, long cell, int scale) {
+        return NO_LONG;
+    }
+
+    /** The exact microseconds from 1970-01-01 00:00 to what {@link RowImage#getDateTime} gives, or {@link #NO_LONG}. */
+    public long readLocalMicros(byte[] bytes, long cell) {
         return NO_LONG;
     }
 

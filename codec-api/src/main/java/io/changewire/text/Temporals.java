@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.changewire.DecodeException;
 import io.changewire.InvalidDate;
 import io.changewire.spi.Bytes;
+import io.changewire.spi.CellReader;
 import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
 import java.time.Duration;
@@ -108,6 +109,14 @@ public final class Temporals {
                 : Instant.ofEpochSecond(
                         ((date.toEpochDay() * 24 + hour) * 60 + minute) * 60 + second,
                         nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH));
+    }
+
+    /** The microseconds from 1970 to a date and time; {@link CellReader#NO_LONG} if it is none, or is finer. */
+    public static long localMicros(byte[] bytes, int offset, int length) {
+        Instant time = parseUtc(bytes, offset, length);
+        return time == null || time.getNano() % 1000 != 0
+                ? CellReader.NO_LONG
+                : time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
     }
 
     /** A TIME, such as {@code -838:59:59} or {@code 00:00:00.010}. */

@@ -51,6 +51,16 @@ final class DateReader extends CellReader {
         return kind == Kind.TIMESTAMP ? instant((LocalDateTime) value) : value;
     }
 
+    @Override
+    public long readLocalMicros(byte[] bytes, long cell) {
+        int offset = Cells.offset(cell);
+        long micros = kind == Kind.DATE ? NO_LONG : Temporals.localMicros(bytes, offset, Cells.length(cell));
+        // Before its zone settled, a TIMESTAMP can lie in a skipped hour.
+        return kind == Kind.TIMESTAMP && micros != NO_LONG && Temporals.year(bytes, offset) < firstSettledYear
+                ? NO_LONG
+                : micros;
+    }
+
     private Instant instant(LocalDateTime time) {
         if (time.getYear() >= firstSettledYear) {
             return time.toInstant(settledOffset);

@@ -4,6 +4,7 @@ import io.changewire.ColumnType;
 import io.changewire.Limits;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
+import io.changewire.spi.Digits;
 import io.changewire.spi.Utf8;
 import io.changewire.text.Decimals;
 import java.util.Arrays;
@@ -22,6 +23,22 @@ final class DecimalReader extends CellReader {
     @Override
     public Object read(byte[] bytes, long cell) {
         return Decimals.fit(Decimals.parse(bytes, Cells.offset(cell), Cells.length(cell)), precision, scale);
+    }
+
+    @Override
+    public long readUnscaled(byte[] bytes, long cell, int wanted) {
+        int offset = Cells.offset(cell);
+        int length = Cells.length(cell);
+        int given = Decimals.plainScale(bytes, offset, length);
+        if (given == Decimals.NOT_PLAIN || given > wanted || given > scale) {
+            return NO_LONG;
+        }
+        int whole = Decimals.wholeDigits(bytes, offset, length, given);
+        if (whole > precision - scale || whole > Digits.MAX - wanted) {
+            return NO_LONG;
+        }
+        long magnitude = Decimals.magnitude(bytes, offset, length, given) * Digits.powerOfTen(wanted - given);
+        return bytes[offset] == '-' ? -magnitude : magnitude;
     }
 
     @Override

@@ -1,0 +1,87 @@
+package io.changewire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Cells;
+import io.changewire.spi.mysql.CanalReaders;
+import io.changewire.spi.mysql.MySqlType;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A shortcut gives what the JDK makes of the text, or declines. */
+class EngineShortcutsTest {
+    private static final ZoneId ZONE = ZoneId.of("Asia/Shanghai");
+
+    private static RowSchema schema(String mysqlType) {
+        MySqlType type = MySqlType.parse(mysqlType);
+        return RowSchema.builder(TableId.UNKNOWN)
+                .column(
+                        new Column("v", type.columnType(ZONE), 0),
+                        CanalReaders.of(type, ZONE, Options.InvalidDates.KEEP))
+                .build();
+    }
+
+    private static RowImage row(RowSchema schema, String text) {
+        return RowImage.ofCells(schema, text.getBytes(UTF_8), new long[] {Cells.span(0, text.length())}, null);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            decimal(10,2) | 250.0                | 2  | true
+            decimal(10,2) | -0.05                | 4  | true
+            decimal(10,2) | 7                    | 0  | true
+            decimal(18,0) | -999999999999999999  | 0  | true
+            decimal(18,0) | 999999999999999999   | 1  | false
+            decimal(10,2) | 0.05                 | 1  | false
+            decimal(10,2) | 0.055                | 3  | false
+            decimal(4,2)  | 100.00               | 2  | false
+            decimal(10,2) | 1                    | 38 | false
+            decimal(10,2) | 1x                   | 2  | false
+            """)
+    void unscaled(String type, String text, int scale, boolean answers) {
+        assertThat(row(schema(type), text).tryUnscaled(0, scale))
+                .isEqualTo(answers ? new BigDecimal(text).movePointRight(scale).longValueExact() : CellReader.NO_LONG);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            datetime(6) | 1969-12-31 23:59:59.999999  | true
+            datetime    | 9999-12-31 23:59:59         | true
+            datetime    | 1988-04-17 02:30:00         | true
+            timestamp   | 2024-02-29 08:00:00         | true
+            timestamp   | 1988-04-17 02:30:00         | false
+            datetime(7) | 2024-02-29 08:00:00.0000001 | false
+            datetime    | 2023-02-29 08:00:00         | false
+            datetime    | 0000-00-00 00:00:00         | false
+            date        | 2024-02-29                  | false
+            """)
+    void localMicros(String type, String text, boolean answers) {
+        long expected = CellReader.NO_LONG;
+        if (answers) {
+            expected = ChronoUnit.MICROS.between(
+                    LocalDateTime.of(1970, 1, 1, 0, 0), LocalDateTime.parse(text.replace(' ', 'T')));
+        }
+
+        assertThat(row(schema(type), text).tryLocalMicros(0)).isEqualTo(expected);
+    }
+
+    @Test
+    void onlyTheSameBytesRepeat() {
+        RowSchema schema = schema("int");
+
+        assertThat(row(schema, "12").repeats(0, row(schema, "12"))).isTrue();
+        assertThat(row(schema, "12").repeats(0, row(schema, "13"))).isFalse();
+        assertThat(RowImage.builder(schema)
+                        .set(0, 1)
+                        .build()
+                        .repeats(0, RowImage.builder(schema).set(0, 2).build()))
+                .isFalse();
+    }
+}

@@ -59,7 +59,7 @@ final class Scalars {
                 tag = Tokens.ESCAPED;
                 at = Escapes.skip(bytes, at, bytes.length);
             } else {
-                tag &= Tokens.ESCAPED;
+                tag = tag == Tokens.ESCAPED ? tag : Tokens.VALID;
                 at = Utf8.skipNonAscii(bytes, at, bytes.length);
             }
             if (at < 0) {

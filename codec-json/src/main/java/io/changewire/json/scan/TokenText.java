@@ -22,7 +22,9 @@ public final class TokenText extends CellReader {
 
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
-        return isAscii(cell) || Utf8.isValid(bytes, Cells.offset(cell), Cells.length(cell));
+        return isAscii(cell)
+                || Cells.tag(cell) == Tokens.VALID
+                || Utf8.isValid(bytes, Cells.offset(cell), Cells.length(cell));
     }
 
     private static boolean isAscii(long cell) {

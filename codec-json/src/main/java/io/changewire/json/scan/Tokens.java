@@ -28,6 +28,9 @@ public final class Tokens {
     /** A {@link #STRING} that happens to be known as ASCII. */
     static final int ASCII = 4;
 
+    /** A {@link #STRING} that is known to be valid UTF-8, so that an engine can take its bytes unchecked. */
+    static final int VALID = 5;
+
     /** A string with escapes, to which {@link #MARKED} can be added. In a {@link RowImage} it has lost them. */
     static final int ESCAPED = 2;
 

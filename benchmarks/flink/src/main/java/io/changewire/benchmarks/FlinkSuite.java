@@ -1,13 +1,12 @@
 package io.changewire.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.changewire.testing.RecordedChange;
 import io.changewire.testing.flink.Cluster;
 import io.changewire.testing.flink.DeclaredTypes;
 import io.changewire.testing.flink.FormatTable;
-import io.changewire.testing.RecordedChange;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -42,6 +42,11 @@ final class FlinkTypes {
         return collection.element().map(FlinkTypes::fitting).orElse("STRING");
     }
 
+    /** Refuses a type that no column can have, at any depth. */
+    static void checkSupported(LogicalType type) {
+        FieldWriter.of(type, "checked");
+    }
+
     static ValidationException unsupported(LogicalType type) {
         return new ValidationException(
                 "Format changewire does not support the type " + type.asSummaryString() + "; declare it as STRING");

@@ -1,12 +1,11 @@
 package io.changewire.flink;
 
-import io.changewire.RowChange;
-
 import static io.changewire.sql.DeclaredColumns.isLogged;
+import static java.util.Objects.requireNonNull;
 
+import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
-import io.changewire.flink.FieldReaders.FieldReader;
 import io.changewire.sql.DeclaredColumns;
 import io.changewire.sql.DeclaredColumns.Missing;
 import java.util.List;
@@ -20,20 +19,16 @@ final class RowConverter {
     private final List<String> names;
     private final DeclaredColumns columns;
     private final FieldReader[] readers;
-    private final boolean[] nullable;
     private final int arity;
 
     /** A converter whose rows end in {@code spareFields} more fields, for the caller to fill. */
     RowConverter(RowType type, int spareFields, Missing missing) {
         names = type.getFieldNames();
         columns = new DeclaredColumns(names, missing);
+        TextCopier text = new TextCopier();
         readers = type.getChildren().stream()
-                .map(field -> FieldReaders.of(field, missing))
+                .map(field -> new FieldReader(field, missing, text))
                 .toArray(FieldReader[]::new);
-        nullable = new boolean[readers.length];
-        for (int field = 0; field < nullable.length; field++) {
-            nullable[field] = type.getTypeAt(field).isNullable();
-        }
         arity = readers.length + spareFields;
     }
 
@@ -51,11 +46,12 @@ final class RowConverter {
     /** Converts an update's after-image, taking the fields that did not change from its converted before-image. */
     GenericRowData convertAfter(RowChange update, GenericRowData before) {
         RowImage after = update.row();
+        RowImage old = requireNonNull(update.before());
         int[] indexes = columns.indexesIn(after.schema());
         GenericRowData row = new GenericRowData(RowKind.UPDATE_AFTER, arity);
         for (int field = 0; field < indexes.length; field++) {
             int index = indexes[field];
-            boolean changed = isLogged(after, index) && update.isChanged(index);
+            boolean changed = isLogged(after, index) && !after.repeats(index, old);
             row.setField(field, changed ? read(after, field, index) : before.getField(field));
         }
         return row;
@@ -67,7 +63,7 @@ final class RowConverter {
         GenericRowData row = new GenericRowData(RowKind.DELETE, arity);
         for (int field = 0; field < indexes.length; field++) {
             int index = indexes[field];
-            if ((isLogged(image, index) && !image.isNull(index)) || !nullable[field]) {
+            if ((isLogged(image, index) && !image.isNull(index)) || !readers[field].nullable) {
                 row.setField(field, read(image, field, index));
             }
         }
@@ -92,8 +88,8 @@ final class RowConverter {
         if (columns.hasValue(image, field, index)) {
             return readers[field].read(image, index);
         }
-        if (!nullable[field]) {
-            throw FieldReaders.nullRefused(image.schema(), names.get(field));
+        if (!readers[field].nullable) {
+            throw FieldReader.nullRefused(image.schema(), names.get(field));
         }
         return null;
     }

@@ -1,6 +1,5 @@
 package io.changewire.flink;
 
-import io.changewire.sql.DeclaredColumns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +34,7 @@ class TableDecoding<R> implements ProjectableDecodingFormat<R> {
         DataType projected = Projection.of(projections).project(physical);
         RowType columns = (RowType) projected.getLogicalType();
         // Refuses an unsupported type now, rather than on the cluster.
-        columns.getChildren().forEach(type -> FieldReaders.of(type, DeclaredColumns.Missing.ERROR));
+        FlinkTypes.checkSupported(columns);
         List<DataTypes.Field> produced = new ArrayList<>(DataType.getFields(projected));
         // A physical column can have a metadata key's name.
         metadata.forEach(column -> produced.add(DataTypes.FIELD("$metadata$" + column.key, column.type)));

@@ -25,7 +25,7 @@ final class TableEncoding<W> implements EncodingFormat<W> {
     public W createRuntimeEncoder(DynamicTableSink.Context context, DataType physical) {
         RowType columns = (RowType) physical.getLogicalType();
         // Refuses an unsupported type now, rather than on the cluster.
-        columns.getChildren().forEach(type -> FieldWriter.of(type, "checked"));
+        FlinkTypes.checkSupported(columns);
         return newWriter.apply(options.forWriting(), columns);
     }
 

@@ -1,9 +1,9 @@
 package io.changewire.flink;
 
-import org.apache.flink.table.data.binary.BinaryStringData;
+import io.changewire.RowImage;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.core.memory.MemorySegmentFactory;
-import io.changewire.RowImage;
+import org.apache.flink.table.data.binary.BinaryStringData;
 
 /** Takes a cell's UTF-8 as Flink's text, which is UTF-8 too, so that no {@code String} is made. For one thread. */
 final class TextCopier implements RowImage.Utf8Consumer<RuntimeException> {
@@ -26,6 +26,10 @@ final class TextCopier implements RowImage.Utf8Consumer<RuntimeException> {
         System.arraycopy(bytes, offset, page, end, length);
         start = end;
         end += length;
+    }
+
+    int lastSize() {
+        return end - start;
     }
 
     /** The text that was accepted last. */

@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.DecodeException;
+import io.changewire.testing.RecordedChange;
 import io.changewire.testing.flink.DeclaredTypes;
 import io.changewire.testing.flink.FormatTable;
-import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;

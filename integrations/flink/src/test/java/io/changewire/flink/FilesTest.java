@@ -7,9 +7,9 @@ import static io.changewire.testing.flink.Cluster.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.changewire.testing.RecordedChange;
 import io.changewire.testing.TestData;
 import io.changewire.testing.flink.Cluster;
-import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,12 +3,12 @@ package io.changewire.flink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.InvalidDate;
+import io.changewire.testing.RecordedChange;
 import io.changewire.testing.TestData;
 import io.changewire.testing.TruthValues;
 import io.changewire.testing.flink.Cluster;
 import io.changewire.testing.flink.DeclaredTypes;
 import io.changewire.testing.flink.FormatTable;
-import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

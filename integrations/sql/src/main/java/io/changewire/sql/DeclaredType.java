@@ -8,6 +8,8 @@ import io.changewire.DecodeException;
 import io.changewire.InvalidDate;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Digits;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -129,6 +131,16 @@ public final class DeclaredType {
             throw unfit(row, column, "the value has too many digits after the point");
         }
         return value.setScale(scale, RoundingMode.UNNECESSARY);
+    }
+
+    /** The digits of {@link #toDecimal} as one number, for a precision of at most 18. */
+    public long toUnscaled(RowImage row, int column, int precision, int scale) {
+        long unscaled = row.tryUnscaled(column, scale);
+        return unscaled != CellReader.NO_LONG && Math.abs(unscaled) < Digits.powerOfTen(precision)
+                ? unscaled
+                : toDecimal(row, column, precision, scale)
+                        .scaleByPowerOfTen(scale)
+                        .longValue();
     }
 
     /** Checks the length of a text in characters, or of a binary value in bytes. */

@@ -1,0 +1,178 @@
+package io.changewire.flink;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.flink.table.types.logical.utils.LogicalTypeChecks.getLength;
+import static org.apache.flink.table.types.logical.utils.LogicalTypeChecks.getPrecision;
+import static org.apache.flink.table.types.logical.utils.LogicalTypeChecks.getScale;
+
+import io.changewire.DecodeException;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.spi.CellReader;
+import io.changewire.spi.Digits;
+import io.changewire.sql.DeclaredColumns.Missing;
+import io.changewire.sql.DeclaredType;
+import java.lang.reflect.Array;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.table.data.ArrayData;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.GenericArrayData;
+import org.apache.flink.table.data.GenericMapData;
+import org.apache.flink.table.data.MapData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeUtils;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts values from their column's real type to one declared Flink type. It switches on the type, which on wide
+ * rows is faster than a call through an interface. For one thread.
+ */
+final class FieldReader {
+    private static final int MILLIS_DIGITS = 3;
+    private static final int MICROS_DIGITS = 6;
+
+    final boolean nullable;
+
+    private final LogicalType type;
+    private final LogicalTypeRoot root;
+    private final DeclaredType declared;
+    /** The type's precision, or its length. */
+    private final int size;
+
+    private final int scale;
+    private final TextCopier text;
+    /** The readers of an array's elements, or of a map's keys and values. */
+    private final List<FieldReader> parts;
+
+    private final @Nullable RowConverter fields;
+
+    FieldReader(LogicalType type, Missing missing, TextCopier text) {
+        this.type = type;
+        this.text = text;
+        root = type.getTypeRoot();
+        nullable = type.isNullable();
+        declared = new DeclaredType(type.copy(true).asSummaryString(), FlinkTypes::fitting);
+        size = switch (root) {
+            case CHAR, VARCHAR, BINARY, VARBINARY -> getLength(type);
+            case DECIMAL, TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> getPrecision(type);
+            // Flink keeps these in milliseconds, whatever their precision.
+            case TIME_WITHOUT_TIME_ZONE -> Math.min(getPrecision(type), MILLIS_DIGITS);
+            case INTERVAL_DAY_TIME -> MILLIS_DIGITS;
+            default -> 0;
+        };
+        scale = root == LogicalTypeRoot.DECIMAL ? getScale(type) : 0;
+        fields = type instanceof RowType row ? new RowConverter(row, 0, missing) : null;
+        parts = fields != null
+                ? List.of()
+                : type.getChildren().stream()
+                        .map(part -> new FieldReader(part, missing, text))
+                        .toList();
+    }
+
+    /** The error for NULL in a column that is NOT NULL. */
+    static DecodeException nullRefused(RowSchema schema, String column) {
+        return new DecodeException("the value is NULL")
+                .in(schema.table(), column)
+                .inFormat(schema.format())
+                .advise("declare the column without NOT NULL, and outside the primary key");
+    }
+
+    /** Reads a column that is present and not NULL, in Flink's internal form. */
+    Object read(RowImage row, int column) {
+        return switch (root) {
+            case BOOLEAN -> (Object) declared.toBoolean(row, column);
+            case TINYINT -> (Object) declared.toByte(row, column);
+            case SMALLINT -> (Object) declared.toShort(row, column);
+            case INTEGER -> (Object) declared.toInt(row, column);
+            case BIGINT -> (Object) declared.toLong(row, column);
+            case FLOAT -> (Object) declared.toFloat(row, column);
+            case DOUBLE -> (Object) declared.toDouble(row, column);
+            case DECIMAL -> decimal(row, column);
+            case CHAR, VARCHAR -> text(row, column);
+            case BINARY, VARBINARY -> binary(row, column);
+            case DATE -> (Object) epochDay(row, column);
+            case TIME_WITHOUT_TIME_ZONE ->
+                (Object) (int) declared.toTimeOfDay(row, column, size).toMillis();
+            case INTERVAL_DAY_TIME ->
+                (Object) declared.toDuration(row, column, size).toMillis();
+            case TIMESTAMP_WITHOUT_TIME_ZONE -> timestamp(row, column);
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TimestampData.fromInstant(declared.toInstant(row, column, size));
+            case ARRAY -> array(row, column);
+            case MAP -> map(row, column);
+            case ROW -> requireNonNull(fields).convert(RowKind.INSERT, declared.toRow(row, column), null);
+            default -> throw FlinkTypes.unsupported(type);
+        };
+    }
+
+    private DecimalData decimal(RowImage row, int column) {
+        return DecimalData.isCompact(size)
+                ? DecimalData.fromUnscaledLong(declared.toUnscaled(row, column, size, scale), size, scale)
+                : requireNonNull(DecimalData.fromBigDecimal(declared.toDecimal(row, column, size, scale), size, scale));
+    }
+
+    private TimestampData timestamp(RowImage row, int column) {
+        long micros = row.tryLocalMicros(column);
+        if (micros == CellReader.NO_LONG || micros % Digits.powerOfTen(Math.max(MICROS_DIGITS - size, 0)) != 0) {
+            return TimestampData.fromLocalDateTime(declared.toDateTime(row, column, size));
+        }
+        return TimestampData.fromEpochMillis(Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);
+    }
+
+    private StringData text(RowImage row, int column) {
+        row.readUtf8(column, text);
+        BinaryStringData value = text.last();
+        if (text.lastSize() > size) {
+            declared.checkLength(row, column, value.numChars(), size);
+        }
+        return value;
+    }
+
+    private byte[] binary(RowImage row, int column) {
+        byte[] bytes = declared.toBytes(row, column);
+        declared.checkLength(row, column, bytes.length, size);
+        return bytes;
+    }
+
+    private int epochDay(RowImage row, int column) {
+        long day = declared.toDate(row, column).toEpochDay();
+        if ((int) day != day) {
+            throw declared.unfit(row, column, "the date is out of range");
+        }
+        return (int) day;
+    }
+
+    private ArrayData array(RowImage row, int column) {
+        FieldReader element = parts.get(0);
+        // Flink hands this very array to a user's function that takes, say, an Integer[].
+        Class<?> elementClass = LogicalTypeUtils.toInternalConversionClass(element.type);
+        return new GenericArrayData(declared.toElements(row, column).stream()
+                .map(holder -> element.readPart(holder, 0))
+                .toArray(length -> (Object[]) Array.newInstance(elementClass, length)));
+    }
+
+    private MapData map(RowImage row, int column) {
+        Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+        for (RowImage entry : declared.toEntries(row, column)) {
+            entries.put(parts.get(0).readPart(entry, 0), parts.get(1).readPart(entry, 1));
+        }
+        return new GenericMapData(entries);
+    }
+
+    private @Nullable Object readPart(RowImage holder, int column) {
+        if (!holder.isNull(column)) {
+            return read(holder, column);
+        }
+        if (!nullable) {
+            throw nullRefused(holder.schema(), holder.schema().column(column).name());
+        }
+        return null;
+    }
+}

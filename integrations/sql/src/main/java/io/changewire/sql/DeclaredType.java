@@ -1,5 +1,6 @@
 package io.changewire.sql;
 
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.Column;
@@ -165,19 +166,19 @@ public final class DeclaredType {
             return date.atStartOfDay();
         }
         LocalDateTime time = value instanceof LocalDateTime exact ? exact : read(row, column, RowImage::getDateTime);
-        return time.withNano(cut(time.getNano(), precision));
+        return time.minusNanos(excess(time.get(NANO_OF_SECOND), precision));
     }
 
     /** An instant, cut to this many digits of a second. */
     public Instant toInstant(RowImage row, int column, int precision) {
         Instant time = row.get(column) instanceof Instant exact ? exact : read(row, column, RowImage::getInstant);
-        return time.minusNanos(time.getNano() - cut(time.getNano(), precision));
+        return time.minusNanos(excess(time.get(NANO_OF_SECOND), precision));
     }
 
     /** A signed span of time, cut towards zero to this many digits of a second. */
     public Duration toDuration(RowImage row, int column, int precision) {
         Duration span = read(row, column, RowImage::getDuration);
-        Duration size = span.abs().withNanos(cut(span.abs().toNanosPart(), precision));
+        Duration size = span.abs().minusNanos(excess(span.abs().toNanosPart(), precision));
         return span.isNegative() ? size.negated() : size;
     }
 
@@ -187,11 +188,12 @@ public final class DeclaredType {
         if (span.isNegative() || span.toSeconds() >= SECONDS_PER_DAY) {
             throw unfit(row, column, "the value is negative, or 24 hours or more");
         }
-        return span.withNanos(cut(span.toNanosPart(), precision));
+        return span.minusNanos(excess(span.toNanosPart(), precision));
     }
 
-    private static int cut(int nanos, int precision) {
-        return nanos == 0 ? 0 : nanos - nanos % NANOS_PER_UNIT[precision];
+    /** The nanoseconds beyond this many digits of a second. */
+    private static int excess(int nanos, int precision) {
+        return nanos == 0 ? 0 : nanos % NANOS_PER_UNIT[precision];
     }
 
     public RowImage toRow(RowImage row, int column) {

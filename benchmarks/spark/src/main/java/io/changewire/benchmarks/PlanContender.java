@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
@@ -27,7 +26,7 @@ final class PlanContender implements Contender {
     private static final Queue<InternalRow> INPUT = new ArrayDeque<>();
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Map<byte[], Integer> rowCounts = new IdentityHashMap<>();
+    private final IdentityHashMap<byte[], Integer> rowCounts = new IdentityHashMap<>();
     private final scala.collection.Iterator<InternalRow> output;
 
     PlanContender(String query) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.SparkSession;
 
 /**
  * The format and options of one call, checked on the driver.
@@ -57,7 +57,8 @@ record CallOptions(DecoderSpec decoder, Map<String, String> all) implements Seri
 
     private static Map<String, String> sessionOptions() {
         Map<String, String> options = new HashMap<>();
-        for (var setting : Seqs.toList(SQLConf.get().getAllConfs().toList())) {
+        // Not SQLConf.get(), which inside a view holds only Spark's own settings.
+        for (var setting : Seqs.toList(SparkSession.active().conf().getAll().toList())) {
             if (setting._1().startsWith(SESSION_PREFIX)) {
                 options.put(setting._1().substring(SESSION_PREFIX.length()), setting._2());
             }

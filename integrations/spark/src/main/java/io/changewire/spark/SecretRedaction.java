@@ -2,6 +2,7 @@ package io.changewire.spark;
 
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -15,7 +16,7 @@ final class SecretRedaction {
 
     /** Adds to the session's pattern the rest of any line of a plan in which a map has one of these keys. */
     static synchronized void hide(List<String> keys) {
-        SQLConf session = SQLConf.get();
+        SQLConf session = SparkSession.active().sessionState().conf();
         for (String key : keys) {
             // It matches by the key, since settings are shown too. A plan puts a comma or a bracket after a map's key.
             String hider = "(?<=" + Pattern.quote(key) + ")[,\\]].*";

@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
 import org.apache.spark.sql.catalyst.expressions.objects.Invoke;
 import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.types.AbstractDataType;
@@ -39,6 +40,9 @@ enum Signature {
     Expression call(List<Expression> arguments) {
         if (arguments.size() < requiredCount || arguments.size() > requiredCount + 2) {
             throw misuse("it was given " + arguments.size() + " arguments");
+        }
+        if (arguments.stream().anyMatch(NamedArgumentExpression.class::isInstance)) {
+            throw misuse("its arguments go by position, not by name");
         }
         Expression options = null;
         Expression key = null;

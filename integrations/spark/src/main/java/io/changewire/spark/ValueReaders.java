@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -102,7 +103,7 @@ final class ValueReaders {
             case "timestamp_ntz" ->
                 inRange(as, (row, column) -> {
                     LocalDateTime time = as.toDateTime(row, column, MICROS_DIGITS);
-                    return micros(time.toEpochSecond(ZoneOffset.UTC), time.getNano());
+                    return micros(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
                 });
             default -> timeOfDay(as, type);
         };

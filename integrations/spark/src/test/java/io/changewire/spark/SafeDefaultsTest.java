@@ -191,6 +191,7 @@ class SafeDefaultsTest extends LocalSpark {
             from_cdc(value, 'canal-json')                            | it was given 2 arguments
             cdc_events(value, string(value))                         | the format must be a constant string
             cdc_events(value, 'canal')                               | No decoder for format 'canal'
+            cdc_events(value, 'auto', key => value)                  | by position, not by name
             cdc_events(1, 'auto')                                    | the value must be BINARY or STRING, not INT
             cdc_events(struct(1 AS a), 'auto')                       | no field named value
             cdc_events(struct(value, 1 AS headers), 'auto')          | the headers must be of type
@@ -206,6 +207,19 @@ class SafeDefaultsTest extends LocalSpark {
         Dataset<Row> messages = messages("x");
 
         assertFailure(() -> messages.selectExpr(call)).hasMessageContaining(complaint);
+    }
+
+    @Test
+    void aSessionsSettingsApplyInsideAViewUnlessTheCallHasItsOwn() {
+        messages(insertOf("int", "1"));
+        spark.conf().set("spark.changewire.include-tables", "shop.other");
+        spark.sql("""
+                CREATE TEMP VIEW sizes AS
+                SELECT size(cdc_events(value, 'auto')) AS session,
+                       size(cdc_events(value, 'auto', map('include-tables', 'shop.t'))) AS own
+                FROM messages""");
+
+        assertThat(json("SELECT * FROM sizes")).containsExactly("{\"session\":0,\"own\":1}");
     }
 
     @Test

@@ -21,7 +21,7 @@ public final class Replica {
 
     public synchronized void apply(ChangeEvent event) {
         if (event instanceof RowChange change) {
-            change.splitKeyChange().forEach(this::write);
+            write(change.splitKeyChange());
         } else if (event instanceof Truncate) {
             rows.clear();
         } else if (event instanceof Statement statement && statement.rowsMissing()) {
@@ -29,15 +29,22 @@ public final class Replica {
         }
     }
 
-    private void write(RowChange change) {
-        RowKey key = change.key();
-        if (key.isEmpty()) {
-            throw new IllegalStateException(change.table() + " has no known key");
-        }
-        if (change.operation() == Operation.DELETE) {
-            rows.remove(key);
-        } else {
-            rows.computeIfAbsent(key, absent -> key.toMap()).putAll(change.row().toMap());
+    private void write(List<RowChange> steps) {
+        // What a minimal image leaves out stays as it was, also when the row moves to a new key.
+        Map<String, @Nullable Object> row = new HashMap<>();
+        for (RowChange step : steps) {
+            RowKey key = step.key();
+            if (key.isEmpty()) {
+                throw new IllegalStateException(step.table() + " has no known key");
+            }
+            Map<String, @Nullable Object> stored = rows.remove(key);
+            if (stored != null && row.isEmpty()) {
+                row.putAll(stored);
+            }
+            if (step.operation() != Operation.DELETE) {
+                row.putAll(step.row().toMap());
+                rows.put(key, row);
+            }
         }
     }
 

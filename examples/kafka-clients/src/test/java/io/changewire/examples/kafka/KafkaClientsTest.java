@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
 import io.changewire.DecodeException;
 import io.changewire.RowChange;
 import io.changewire.kafka.BadMessageHandler;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -82,6 +84,18 @@ class KafkaClientsTest {
         consume(items("twice"), "twice", messages.size());
 
         assertThat(copy()).isNotEmpty().containsExactlyInAnyOrderElementsOf(FINAL_ITEMS);
+    }
+
+    @Test
+    void aCopyKeepsWhatMinimalImagesLeaveOut() {
+        TestData.decodeAll(Codecs.decoder("canal-protobuf"), capture("minimal-image", "canal-protobuf.frames"))
+                .forEach(replica::apply);
+
+        Function<Map<String, String>, String> idAndTitle = row -> row.get("id") + " " + row.get("title");
+        assertThat(copy().stream().map(idAndTitle))
+                .containsExactlyInAnyOrderElementsOf(RecordedChange.finalRows("minimal-image", "doc").stream()
+                        .map(idAndTitle)
+                        .toList());
     }
 
     @Test

@@ -106,7 +106,7 @@ class KafkaSqlTest {
     @Test
     void copiesATableIntoAnotherFormat() throws Exception {
         tables.getConfig().set("parallelism.default", "1");
-        tables.executeSql("CREATE TABLE item (" + ITEM + ")" + onKafka(topic(UPDATES), ONLY_ITEM));
+        tables.executeSql("CREATE TABLE item (" + KEYED_ITEM + ")" + onKafka(topic(UPDATES), ONLY_ITEM));
         tables.executeSql(
                 "CREATE TABLE copied (" + KEYED_ITEM + ")" + onKafka(topic(List.of()), "format=debezium-json"));
 

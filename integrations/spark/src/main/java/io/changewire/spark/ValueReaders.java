@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.changewire.RowImage;
 import io.changewire.sql.DeclaredColumns;
 import io.changewire.sql.DeclaredType;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -132,10 +131,7 @@ final class ValueReaders {
             return (row, column) -> Decimal.apply(as.toDecimal(row, column, precision, scale), precision, scale);
         }
         // Spark keeps these in a long, and would convert any other form on each use.
-        return (row, column) -> {
-            BigDecimal value = as.toDecimal(row, column, precision, scale);
-            return Decimal.createUnsafe(value.scaleByPowerOfTen(scale).longValue(), precision, scale);
-        };
+        return (row, column) -> Decimal.createUnsafe(as.toUnscaled(row, column, precision, scale), precision, scale);
     }
 
     private static ValueReader interval(DeclaredType as, long microsPerUnit) {

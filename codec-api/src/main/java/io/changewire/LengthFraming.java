@@ -17,7 +17,8 @@ final class LengthFraming implements Framing {
     }
 
     @Override
-    public Reader reader(InputStream in, int maxMessageBytes) {
+    public Reader reader(InputStream in, int limit) {
+        int maxMessageBytes = Limits.holdable(limit);
         InputStream buffered = new BufferedInputStream(in, 1 << 16);
         return new Reader() {
             private long frame;

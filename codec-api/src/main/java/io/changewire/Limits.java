@@ -30,13 +30,21 @@ public final class Limits {
 
     private Limits() {}
 
-    /** The error for a message past {@link #MAX_MESSAGE_BYTES}. */
-    public static DecodeException messageTooLong(int limit) {
-        return new DecodeException("the message is longer than the limit of " + limit + " bytes")
-                .advise("raise " + MAX_MESSAGE_BYTES.key() + " if that is expected");
+    /**
+     * The limit for a {@link Framing}: the given one, or a quarter of the heap if that is less. A reader must hold a line
+     * to find its end, and would otherwise run out of memory before it could refuse an endless one.
+     */
+    public static int holdable(int maxMessageBytes) {
+        return (int) Math.min(maxMessageBytes, Runtime.getRuntime().maxMemory() / 4);
     }
 
-    /** The error for a row past {@link #MAX_COLUMNS}. */
+    /** The error for a message past {@link #MAX_MESSAGE_BYTES}, or past what is {@link #holdable}. */
+    public static DecodeException messageTooLong(int limit) {
+        return new DecodeException("the message is longer than the limit of " + limit + " bytes")
+                .advise("raise " + MAX_MESSAGE_BYTES.key() + " if that is expected, and for a file or a pipe the heap too");
+}
+
+/** The error for a row past {@link #MAX_COLUMNS}. */
     public static DecodeException tooManyColumns(int limit) {
         return new DecodeException("a row has more than the limit of " + limit + " columns")
                 .advise("raise " + MAX_COLUMNS.key() + " if that is expected");

@@ -26,7 +26,7 @@ final class LineFraming implements Framing {
 
     @Override
     public Reader reader(InputStream in, int maxMessageBytes) {
-        return new LineReader(in, maxMessageBytes);
+        return new LineReader(in, Limits.holdable(maxMessageBytes));
     }
 
     @Override

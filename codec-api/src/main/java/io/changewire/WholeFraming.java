@@ -15,7 +15,8 @@ final class WholeFraming implements Framing {
     }
 
     @Override
-    public Reader reader(InputStream in, int maxMessageBytes) {
+    public Reader reader(InputStream in, int limit) {
+        int maxMessageBytes = Limits.holdable(limit);
         return new Reader() {
             private boolean done;
 

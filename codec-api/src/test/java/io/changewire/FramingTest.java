@@ -57,7 +57,7 @@ class FramingTest {
     @CsvSource({
         "0000, inside a frame's length",
         "0000000561, declares 5 bytes and has 1",
-        "1fffffff61, truncated",
+        "03ffffff61, truncated",
         "fffffffe, negative",
         "7b226122, max-message-bytes"
     })

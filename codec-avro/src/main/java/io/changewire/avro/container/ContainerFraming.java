@@ -1,6 +1,7 @@
 package io.changewire.avro.container;
 
 import io.changewire.Framing;
+import io.changewire.Limits;
 import io.changewire.WireMessage;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +42,7 @@ public final class ContainerFraming implements Framing {
                     PushbackInputStream all = new PushbackInputStream(in, MAGIC_BYTES);
                     all.unread(start);
                     chosen = recognizes(WireMessage.of(start))
-                            ? new Blocks(new Container(all, maxMessageBytes))
+                            ? new Blocks(new Container(all, Limits.holdable(maxMessageBytes)))
                             : Framing.whole().reader(all, maxMessageBytes);
                 }
                 return chosen.next();

@@ -62,7 +62,11 @@ final class DebeziumJsonEncoder implements ChangeEncoder {
                             List.of(struct("", "", List.of(Field.of("type", Literal.STRING)))))));
     private static final byte[] MARK_SCHEMA = schema(
             "TransactionMetadataValue",
-            List.of(Field.of("status", Literal.STRING), Field.of("id", Literal.STRING), Field.of("event_count", Literal.INT64), TS_MS));
+            List.of(
+                    Field.of("status", Literal.STRING),
+                    Field.of("id", Literal.STRING),
+                    Field.of("event_count", Literal.INT64),
+                    TS_MS));
 
     private final Options options;
     private final boolean withSchema;

@@ -28,11 +28,16 @@ final class JsonDocumentReader implements Framing.Reader {
     private long start;
     private long line = 1;
 
-    JsonDocumentReader(InputStream in, int maxMessageBytes) throws IOException {
-        this.maxMessageBytes = maxMessageBytes;
+    JsonDocumentReader(InputStream in, int limit) throws IOException {
+// A message is held as it came, as Jackson's characters of two bytes each, and as it is handed on.
+maxMessageBytes = Math.min(limit, Limits.holdable(Integer.MAX_VALUE) / 4);
         factory = Jackson.forFiles(maxMessageBytes);
         recorder = new Recorder(in);
-        parser = factory.createParser(recorder);
+        try {
+            parser = factory.createParser(recorder);
+        } catch (CharConversionException e) {
+            throw notUnicode();
+        }
     }
 
     @Override
@@ -51,8 +56,12 @@ final class JsonDocumentReader implements Framing.Reader {
             line = parser.currentLocation().getLineNr();
             throw Jackson.failure(e).advise("JSON that is not one message a line cannot be read past a fault");
         } catch (CharConversionException e) {
-            throw new DecodeException("the bytes are not JSON in any Unicode encoding");
+            throw notUnicode();
         }
+    }
+
+    private static DecodeException notUnicode() {
+        return new DecodeException("the bytes are not JSON in any Unicode encoding");
     }
 
     private WireMessage copyValue() throws IOException {

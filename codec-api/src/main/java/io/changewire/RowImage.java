@@ -473,7 +473,7 @@ public final class RowImage {
     }
 
     /**
-     * Receives text as UTF-8. The array may be the row's own: read it during the call, and never change it.
+     * Receives text as UTF-8. The array may be the row's own. It never changes, and the consumer must not change it.
      *
      * @param <X> what the consumer can throw
      */

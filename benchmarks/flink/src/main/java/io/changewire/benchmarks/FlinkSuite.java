@@ -30,6 +30,17 @@ final class FlinkSuite implements Supplier<List<Comparison>> {
     // Enough for a job's work to outweigh its start.
     private static final long TOPIC_BYTES = 400 << 20;
 
+    /** Runs the comparisons that match a regular expression, or all. */
+    public static void main(String[] args) throws Exception {
+        // The threads of the broker and the cluster would keep this JVM alive.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            thread.getThreadGroup().uncaughtException(thread, failure);
+            System.exit(1);
+        });
+        Report.main(new String[] {FlinkSuite.class.getName(), args.length > 0 ? args[0] : ""});
+        System.exit(0);
+    }
+
     @Override
     public List<Comparison> get() {
         return Stream.of("perf-orders", "perf-wide")

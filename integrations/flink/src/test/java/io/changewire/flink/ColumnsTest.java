@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.types.Row;
@@ -104,6 +105,18 @@ class ColumnsTest {
                 .isInstanceOf(DecodeException.class)
                 .hasMessageContainingAll("shop.orders.v", cure)
                 .hasMessageNotContaining(String.valueOf(text));
+    }
+
+    @Test
+    void textsOfAnyLengthOutliveLaterRows() throws Exception {
+        List<String> texts = IntStream.of(0, 5, 1000, 1500, 0, 7, 9000, 3, 1020, 1021, 2)
+                .mapToObj(length -> Integer.toString(length % 10).repeat(length))
+                .toList();
+
+        assertThat(table("canal-json", "v STRING")
+                        .read(texts.stream().map(text -> inserts("text", text)).toList()))
+                .extracting(row -> row.getField(0))
+                .containsExactlyElementsOf(texts);
     }
 
     @Test

@@ -32,6 +32,7 @@
   </scm>
 
   <modules>
+    <module>bom</module>
     <module>codec-api</module>
     <module>test-support</module>
     <module>test-broker</module>

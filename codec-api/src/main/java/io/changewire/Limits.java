@@ -41,10 +41,11 @@ public final class Limits {
     /** The error for a message past {@link #MAX_MESSAGE_BYTES}, or past what is {@link #holdable}. */
     public static DecodeException messageTooLong(int limit) {
         return new DecodeException("the message is longer than the limit of " + limit + " bytes")
-                .advise("raise " + MAX_MESSAGE_BYTES.key() + " if that is expected, and for a file or a pipe the heap too");
-}
+                .advise("raise " + MAX_MESSAGE_BYTES.key()
+                        + " if that is expected, and for a file or a pipe the heap too");
+    }
 
-/** The error for a row past {@link #MAX_COLUMNS}. */
+    /** The error for a row past {@link #MAX_COLUMNS}. */
     public static DecodeException tooManyColumns(int limit) {
         return new DecodeException("a row has more than the limit of " + limit + " columns")
                 .advise("raise " + MAX_COLUMNS.key() + " if that is expected");

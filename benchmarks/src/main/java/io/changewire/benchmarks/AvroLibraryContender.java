@@ -154,7 +154,9 @@ final class AvroLibraryContender {
     }
 
     private static Function<Object, Object> conversion(Schema type) {
-        return switch (String.valueOf(type.getProp(type.getProp("connect.name") != null ? "connect.name" : "logicalType"))) { case "org.apache.kafka.connect.data.Decimal", "decimal" -> {
+        return switch (String.valueOf(
+                type.getProp(type.getProp("connect.name") != null ? "connect.name" : "logicalType"))) {
+            case "org.apache.kafka.connect.data.Decimal", "decimal" -> {
                 int scale = (Integer) type.getObjectProp("scale");
                 yield value -> decimal((ByteBuffer) value, scale);
             }

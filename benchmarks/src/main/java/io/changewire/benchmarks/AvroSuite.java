@@ -63,7 +63,8 @@ final class AvroSuite {
     }
 
     private static Contender ours(Work work) {
-        ChangeDecoder decoder = ChangewireContender.shared("avro-confluent", () -> Codecs.decoder(new AvroConfluentProvider(AvroWorkloads::schema), Map.of()));
+        ChangeDecoder decoder = ChangewireContender.shared(
+                "avro-confluent", () -> Codecs.decoder(new AvroConfluentProvider(AvroWorkloads::schema), Map.of()));
         return (message, sink) -> {
             for (ChangeEvent event : decoder.decode(message)) {
                 RowChange change = (RowChange) event;

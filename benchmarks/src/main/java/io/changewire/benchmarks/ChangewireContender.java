@@ -10,16 +10,16 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Changewire through its public API, reading both images of each row. */
 final class ChangewireContender implements Contender {
-    
-private static final Map<Object, ChangeDecoder> DECODERS = new ConcurrentHashMap<>();
 
-private final ChangeDecoder decoder;
+    private static final Map<Object, ChangeDecoder> DECODERS = new ConcurrentHashMap<>();
+
+    private final ChangeDecoder decoder;
     private final Work work;
     private boolean changedOldValuesOnly;
 
@@ -29,9 +29,11 @@ private final ChangeDecoder decoder;
     }
 
     /** The JVM's one decoder of a name: threads share it, as they do in users' programs. */
-static ChangeDecoder shared(Object name, Supplier<ChangeDecoder> maker) { return DECODERS.computeIfAbsent(name, unused -> maker.get()); }
+    static ChangeDecoder shared(Object name, Supplier<ChangeDecoder> maker) {
+        return DECODERS.computeIfAbsent(name, unused -> maker.get());
+    }
 
-/** For formats that carry an update's old values only where they changed. */
+    /** For formats that carry an update's old values only where they changed. */
     Contender withChangedOldValuesOnly() {
         changedOldValuesOnly = true;
         return this;

@@ -47,11 +47,11 @@ record Comparison(
     }
 
     /** The same work by Changewire and the same peers, on other inputs. */
-Comparison on(String otherTitle, Map<String, Supplier<List<byte[]>>> otherWorkloads) {
- return new Comparison(otherTitle, otherWorkloads, sides, normalize, inAnyOrder);
-}
+    Comparison on(String otherTitle, Map<String, Supplier<List<byte[]>>> otherWorkloads) {
+        return new Comparison(otherTitle, otherWorkloads, sides, normalize, inAnyOrder);
+    }
 
-List<byte[]> messages(String workload) {
+    List<byte[]> messages(String workload) {
         return requireNonNull(workloads.get(workload), workload).get();
     }
 

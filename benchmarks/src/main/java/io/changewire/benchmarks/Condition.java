@@ -24,14 +24,17 @@ enum Condition {
 
     ChainedOptionsBuilder configure(ChainedOptionsBuilder options) {
         if (this == COLD) {
-            return options.mode(Mode.SingleShotTime).forks(Integer.getInteger("forks", 5)).warmupIterations(0).measurementIterations(1);
+            return options.mode(Mode.SingleShotTime)
+                    .forks(Integer.getInteger("forks", 5))
+                    .warmupIterations(0)
+                    .measurementIterations(1);
         }
         return options.mode(Mode.AverageTime)
-            .threads(this == THREADS ? 2 : 1)
-            .forks(Integer.getInteger("forks", 1))
-            .warmupIterations(Integer.getInteger("warmups", this == THREADS ? 6 : 3))
-            .warmupTime(TimeValue.seconds(1))
-            .measurementIterations(5)
-            .measurementTime(TimeValue.milliseconds(400));
+                .threads(this == THREADS ? 2 : 1)
+                .forks(Integer.getInteger("forks", 1))
+                .warmupIterations(Integer.getInteger("warmups", this == THREADS ? 6 : 3))
+                .warmupTime(TimeValue.seconds(1))
+                .measurementIterations(5)
+                .measurementTime(TimeValue.milliseconds(400));
     }
 }

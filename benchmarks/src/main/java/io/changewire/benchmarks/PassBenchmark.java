@@ -29,7 +29,7 @@ public class PassBenchmark {
 
     private List<byte[]> messages = List.of();
     private Supplier<Contender> maker = () -> (message, sink) -> {};
-private @Nullable Contender contender;
+    private @Nullable Contender contender;
 
     @Setup
     public void prepare() throws IOException {
@@ -45,27 +45,33 @@ private @Nullable Contender contender;
         }
         messages = chosen.messages(workload);
         maker = timed.contender();
-if (Condition.chosen() == Condition.COLD) {
- messages = messages.subList(0, Math.min(messages.size(), Condition.COLD_MESSAGES));
-}
-if (Condition.chosen() == Condition.MIXED) {
- decodeEveryFormat();
-}
-}
+        if (Condition.chosen() == Condition.COLD) {
+            messages = messages.subList(0, Math.min(messages.size(), Condition.COLD_MESSAGES));
+        }
+        if (Condition.chosen() == Condition.MIXED) {
+            decodeEveryFormat();
+        }
+    }
 
-private void decodeEveryFormat() throws IOException {
- for (Comparison format : Suites.eachFormat()) {
-  Contender other = format.sides().get(Math.min(side, 1)).contender().get();
-  List<byte[]> capture = format.messages("perf-orders");
-  for (int pass = 0; pass < 20; pass++) { for (byte[] message : capture) { other.read(message, value -> {}); } }
- }
-}
+    private void decodeEveryFormat() throws IOException {
+        for (Comparison format : Suites.eachFormat()) {
+            Contender other = format.sides().get(Math.min(side, 1)).contender().get();
+            List<byte[]> capture = format.messages("perf-orders");
+            for (int pass = 0; pass < 20; pass++) {
+                for (byte[] message : capture) {
+                    other.read(message, value -> {});
+                }
+            }
+        }
+    }
 
     @Benchmark
     public void pass(Blackhole blackhole) throws IOException {
         // Made in the first pass, which only a cold run times.
-if (contender == null) { contender = maker.get(); }
-Sink sink = blackhole::consume;
+        if (contender == null) {
+            contender = maker.get();
+        }
+        Sink sink = blackhole::consume;
         for (byte[] message : messages) {
             contender.read(message, sink);
         }

@@ -14,13 +14,11 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
@@ -92,15 +90,16 @@ public final class Report {
         Path peerJar = TestData.root().resolve("benchmarks/target/peer").resolve(CANALS_PROTOBUF);
         boolean swap = comparison.sides().get(side).onCanalsProtobuf();
         System.setProperty("java.class.path", swap ? peerJar + File.pathSeparator + CLASS_PATH : CLASS_PATH);
-        RunResult result = new Runner(Condition.chosen().configure(new OptionsBuilder())
+        RunResult result = new Runner(Condition.chosen()
+                        .configure(new OptionsBuilder())
                         .include(PassBenchmark.class.getName())
                         .param("suite", suite)
                         .param("comparison", Integer.toString(index))
                         .param("workload", workload)
                         .param("side", Integer.toString(side))
                         .timeUnit(TimeUnit.MILLISECONDS)
-.jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
-.addProfiler(GCProfiler.class)
+                        .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
+                        .addProfiler(GCProfiler.class)
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)
                         .build())
@@ -116,7 +115,7 @@ public final class Report {
                 ratios.stream().mapToDouble(figure).map(Math::log).average().orElseThrow());
     }
 
-    private static void print(String format, Object... values) {
+    static void print(String format, Object... values) {
         System.out.println(String.format(Locale.ROOT, format, values));
     }
 

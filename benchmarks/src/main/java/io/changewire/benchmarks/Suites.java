@@ -18,8 +18,8 @@ final class Suites {
         ALL.put("other-json", OtherJsonSuite::headline);
         ALL.put("avro", AvroSuite::headline);
         ALL.put("avro-edges", AvroSuite::edges);
-ALL.put("unseen", UnseenSuite::all);
-ALL.put("each-format", Suites::eachFormat);
+        ALL.put("unseen", UnseenSuite::all);
+        ALL.put("each-format", Suites::eachFormat);
     }
 
     private Suites() {}
@@ -46,21 +46,25 @@ ALL.put("each-format", Suites::eachFormat);
     }
 
     /** Every value of {@code perf-orders} in each format, against the fastest peer: short enough for every {@link Condition}. */
-static List<Comparison> eachFormat() {
- return List.of(
-  orders("canal-protobuf", ProtobufSuite.headline().get(0), 1),
-  orders("canal-json", CanalJsonSuite.headline().get(0), 1),
-  orders("debezium-json", OtherJsonSuite.headline().get(1), 2),
-  orders("maxwell-json", OtherJsonSuite.headline().get(2), 2),
-  orders("avro-confluent", AvroSuite.headline().get(0), 1));
-}
+    static List<Comparison> eachFormat() {
+        return List.of(
+                orders("canal-protobuf", ProtobufSuite.headline().get(0), 1),
+                orders("canal-json", CanalJsonSuite.headline().get(0), 1),
+                orders("debezium-json", OtherJsonSuite.headline().get(1), 2),
+                orders("maxwell-json", OtherJsonSuite.headline().get(2), 2),
+                orders("avro-confluent", AvroSuite.headline().get(0), 1));
+    }
 
-private static Comparison orders(String format, Comparison whole, int peer) {
- return new Comparison(format, Map.of("perf-orders", whole.workloads().values().iterator().next()),
-   List.of(whole.sides().get(0), whole.sides().get(peer)), whole.normalize(), whole.inAnyOrder());
-}
+    private static Comparison orders(String format, Comparison whole, int peer) {
+        return new Comparison(
+                format,
+                Map.of("perf-orders", whole.workloads().values().iterator().next()),
+                List.of(whole.sides().get(0), whole.sides().get(peer)),
+                whole.normalize(),
+                whole.inAnyOrder());
+    }
 
-/** The four captured workloads in one format. */
+    /** The four captured workloads in one format. */
     static Map<String, Supplier<List<byte[]>>> captured(String file) {
         Map<String, Supplier<List<byte[]>>> workloads = new LinkedHashMap<>();
         for (String scenario : List.of("perf-orders", "perf-wide", "perf-bulk", "perf-many-tables")) {

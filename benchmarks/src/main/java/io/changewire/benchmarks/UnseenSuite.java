@@ -23,10 +23,20 @@ final class UnseenSuite {
 
     static List<Comparison> all() {
         return List.of(
-            ProtobufSuite.headline().get(0).on("canal-protobuf", workloads(rows -> encode("canal-protobuf", Map.of(), rows, ROWS_PER_PACKET))),
-            CanalJsonSuite.headline().get(0).on("canal-json", workloads(rows -> encode("canal-json", Map.of(), rows, 1))),
-            OtherJsonSuite.headline().get(1).on("debezium-json", workloads(rows -> encode("debezium-json", Map.of("schema-include", "false"), rows, 1))),
-            AvroSuite.headline().get(2).on("avro", workloads(UnseenSuite::container)));
+                ProtobufSuite.headline()
+                        .get(0)
+                        .on(
+                                "canal-protobuf",
+                                workloads(rows -> encode("canal-protobuf", Map.of(), rows, ROWS_PER_PACKET))),
+                CanalJsonSuite.headline()
+                        .get(0)
+                        .on("canal-json", workloads(rows -> encode("canal-json", Map.of(), rows, 1))),
+                OtherJsonSuite.headline()
+                        .get(1)
+                        .on(
+                                "debezium-json",
+                                workloads(rows -> encode("debezium-json", Map.of("schema-include", "false"), rows, 1))),
+                AvroSuite.headline().get(2).on("avro", workloads(UnseenSuite::container)));
     }
 
     private static Map<String, Supplier<List<byte[]>>> workloads(Function<List<RowChange>, List<byte[]>> wire) {
@@ -35,16 +45,20 @@ final class UnseenSuite {
         return workloads;
     }
 
-    private static List<byte[]> encode(String format, Map<String, String> options, List<RowChange> rows, int perMessage) {
+    private static List<byte[]> encode(
+            String format, Map<String, String> options, List<RowChange> rows, int perMessage) {
         ChangeEncoder encoder = Codecs.encoder(format, options);
         return IntStream.range(0, rows.size() / perMessage)
-            .mapToObj(n -> encoder.encode(rows.subList(n * perMessage, (n + 1) * perMessage)))
-            .flatMap(List::stream).map(WireMessage::toByteArray).toList();
+                .mapToObj(n -> encoder.encode(rows.subList(n * perMessage, (n + 1) * perMessage)))
+                .flatMap(List::stream)
+                .map(WireMessage::toByteArray)
+                .toList();
     }
 
     private static List<byte[]> container(List<RowChange> rows) {
         ByteArrayOutputStream file = new ByteArrayOutputStream();
-        try (EventWriter writer = Codecs.writer("avro", Map.of("compression", "null", "changes-as-rows", "true"), file)) {
+        try (EventWriter writer =
+                Codecs.writer("avro", Map.of("compression", "null", "changes-as-rows", "true"), file)) {
             writer.write(rows);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

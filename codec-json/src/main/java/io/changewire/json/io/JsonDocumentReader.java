@@ -29,8 +29,8 @@ final class JsonDocumentReader implements Framing.Reader {
     private long line = 1;
 
     JsonDocumentReader(InputStream in, int limit) throws IOException {
-// A message is held as it came, as Jackson's characters of two bytes each, and as it is handed on.
-maxMessageBytes = Math.min(limit, Limits.holdable(Integer.MAX_VALUE) / 4);
+        // A message is held as it came, as Jackson's characters of two bytes each, and as it is handed on.
+        maxMessageBytes = Math.min(limit, Limits.holdable(Integer.MAX_VALUE) / 4);
         factory = Jackson.forFiles(maxMessageBytes);
         recorder = new Recorder(in);
         try {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.Framing;
-import io.changewire.Limits;
 import io.changewire.WireMessage;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -84,9 +83,7 @@ public final class JsonFraming implements Framing {
         in.mark(2 * LOOK_AHEAD);
         boolean byLines = hasAMessageALine(in);
         in.reset();
-        return byLines
-                ? Framing.lines().reader(in, maxMessageBytes)
-                : new JsonDocumentReader(in, maxMessageBytes);
+        return byLines ? Framing.lines().reader(in, maxMessageBytes) : new JsonDocumentReader(in, maxMessageBytes);
     }
 
     /** Reads a second line only if it must: a live pipe may send no more for a long time. */

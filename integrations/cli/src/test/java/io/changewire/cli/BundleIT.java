@@ -73,7 +73,7 @@ class BundleIT {
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.ids()).containsExactly(1);
-        assertThat(run.err()).hasLineCount(1).contains("line 2: out of memory");
+        assertThat(run.err()).hasLineCount(1).contains("line 2", "longer than the limit", "the heap");
     }
 
     /** Runs a shell command on a pseudo-terminal, in which {@code $CW} is the command line. */

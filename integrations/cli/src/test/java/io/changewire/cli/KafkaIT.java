@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,7 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class KafkaIT {
-    private static final Locale LOCALE = Locale.getDefault();
 
     private static Broker broker;
 
@@ -38,15 +36,12 @@ class KafkaIT {
 
     @BeforeAll
     static void start(@TempDir Path logs) throws Exception {
-        // The broker does not start in the tests' Turkish locale.
-        Locale.setDefault(Locale.ROOT);
         broker = Broker.start(logs);
     }
 
     @AfterAll
     static void stop() {
         broker.close();
-        Locale.setDefault(LOCALE);
     }
 
     private static Run read(String command, String topic, Object... flags) {

@@ -2,15 +2,13 @@ package io.changewire.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.changewire.Codecs;
-import io.changewire.Providers;
 import io.changewire.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -18,26 +16,21 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ManualTest {
+    private static final Pattern GENERATED = Pattern.compile("(?s)(<!-- From the providers.*?-->\n).*(<!-- End of)");
     private static final Pattern FLAG = Pattern.compile("--[a-z][a-z-]+");
     private static final Pattern SESSION = Pattern.compile("(?s)```console\n\\$ \\./changewire (.*?)\n(.*?)```");
 
     @Test
-    void theManualNamesEveryFormatAndEveryOption() throws IOException {
-        StringBuilder manual = new StringBuilder();
-        try (Stream<Path> pages = Files.list(TestData.root().resolve("docs"))) {
-            for (Path page :
-                    pages.filter(file -> TestData.name(file).endsWith(".md")).toList()) {
-                manual.append(Files.readString(page));
-            }
+    void theOptionTablesAreThoseThatTheProvidersDeclare() throws IOException {
+        Path page = TestData.root().resolve("docs/options-and-errors.md");
+        String shown = Files.readString(page);
+        String declared =
+                GENERATED.matcher(shown).replaceFirst("$1" + Matcher.quoteReplacement(OptionTables.markdown()) + "$2");
+        if (System.getProperty("docs.update") != null) {
+            Files.writeString(page, declared);
         }
-        Providers providers = Codecs.providers();
-        List<String> names = new ArrayList<>(Codecs.formats());
-        providers.decoderOptions(Codecs.AUTO).forEach(option -> names.add(option.key()));
-        providers.encoders().forEach(encoder -> encoder.options().forEach(option -> names.add(option.key())));
 
-        assertThat(names)
-                .filteredOn(name -> manual.indexOf("`" + name + "`") < 0)
-                .isEmpty();
+        assertThat(Files.readString(page)).contains("`time-zone`").isEqualTo(declared);
     }
 
     @Test

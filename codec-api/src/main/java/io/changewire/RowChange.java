@@ -149,6 +149,19 @@ public final class RowChange implements ChangeEvent {
         return Collections.unmodifiableList(names);
     }
 
+    /**
+     * Checks every value of both images now, nested ones too, so that a bad one cannot surface after part of a message
+     * has been acted on.
+     *
+     * @throws DecodeException for the first value that contradicts its column's type
+     */
+    public void checkValues() {
+        if (before != null && operation == Operation.UPDATE) {
+            before.checkValues();
+        }
+        row.checkValues();
+    }
+
     /** The names of the primary key's columns; empty if the table has none or the message does not tell. */
     public List<String> keyColumns() {
         return schema().keyColumns();

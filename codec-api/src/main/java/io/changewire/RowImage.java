@@ -344,6 +344,28 @@ public final class RowImage {
         return map;
     }
 
+    /** Reads each value that its bytes alone do not show to be good. */
+    void checkValues() {
+        for (int column = 0; column < cells.length; column++) {
+            long cell = cells[column];
+            if (Cells.isEncoded(cell) && !schema.readers[column].isVerbatim(bytes, cell)) {
+                checkNested(get(column));
+            } else if (cell == Cells.OBJECT) {
+                checkNested(stored(column));
+            }
+        }
+    }
+
+    private static void checkNested(@Nullable Object value) {
+        if (value instanceof RowImage row) {
+            row.checkValues();
+        } else if (value instanceof List<?> list) {
+            list.forEach(RowImage::checkNested);
+        } else if (value instanceof Map<?, ?> map) {
+            map.values().forEach(RowImage::checkNested);
+        }
+    }
+
     /** Whether both rows, which share a schema, hold the column with equal values. */
     boolean hasSameValue(int column, RowImage other) {
         long cell = cells[column];

@@ -3,6 +3,7 @@ package io.changewire.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.changewire.ChangeEncoder;
 import io.changewire.ChangeEvent;
@@ -47,8 +48,13 @@ final class Promises {
     private Promises() {}
 
     static void check(ChangeEvent event) {
-        if (event instanceof RowChange change && !(checkImage(change.before()) && checkImage(change.after()))) {
-            return;
+        if (event instanceof RowChange change) {
+            boolean readable = checkImage(change.before()) && checkImage(change.after());
+            assertThat(catchThrowableOfType(DecodeException.class, change::checkValues) == null)
+                    .isEqualTo(readable);
+            if (!readable) {
+                return;
+            }
         }
         try {
             ChangeEvent stored = EventSerializer.fromBytes(EventSerializer.toBytes(event));
@@ -56,7 +62,7 @@ final class Promises {
             if (event instanceof RowChange change) {
                 // The stored event compares values, where a decoded one takes shortcuts.
                 assertThat(change.changedColumns()).isEqualTo(((RowChange) stored).changedColumns());
-                assertThat(change.splitKeyChange()).isEqualTo(((RowChange) stored).splitKeyChange());
+                assertThat(split(change)).isEqualTo(split((RowChange) stored));
             }
             assertThat(JSON.encode(List.of(event))).hasSize(1);
         } catch (IOException e) {
@@ -66,6 +72,14 @@ final class Promises {
         ROUND_TRIPS
                 .get(Math.floorMod(event.toString().length(), ROUND_TRIPS.size()))
                 .check(event);
+    }
+
+    private static List<RowChange> split(RowChange change) {
+        try {
+            return change.splitKeyChange();
+        } catch (NoSuchElementException e) {
+            return List.of();
+        }
     }
 
     /** Returns whether every value can be read. */

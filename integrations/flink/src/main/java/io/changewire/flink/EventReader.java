@@ -4,11 +4,9 @@ import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.RowChange;
-import io.changewire.RowImage;
 import io.changewire.WireMessage;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.types.Either;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +49,7 @@ final class EventReader {
             try {
                 // Values are built when read. A bad one would otherwise fail some later shuffle, on every restart.
                 if (event instanceof RowChange change) {
-                    readAll(change.before());
-                    readAll(change.after());
+                    change.checkValues();
                 }
                 good.add(event);
             } catch (DecodeException e) {
@@ -61,20 +58,6 @@ final class EventReader {
             }
         }
         return new Result(good, firstFault, events.size() - good.size());
-    }
-
-    private static void readAll(@Nullable Object value) {
-        if (value instanceof RowImage row) {
-            for (int column = 0; column < row.size(); column++) {
-                if (row.isPresent(column)) {
-                    readAll(row.get(column));
-                }
-            }
-        } else if (value instanceof List<?> list) {
-            list.forEach(EventReader::readAll);
-        } else if (value instanceof Map<?, ?> map) {
-            map.values().forEach(EventReader::readAll);
-        }
     }
 
     private record Result(

@@ -4,7 +4,6 @@ import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.RowChange;
-import io.changewire.RowImage;
 import io.changewire.WireMessage;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,20 +81,7 @@ final class MessageReader {
     /** Values are built when read, so without this a bad one would surface after part of its message was acted on. */
     private void check(ChangeEvent event) {
         if (checksValues && event instanceof RowChange change) {
-            readAll(change.before());
-            readAll(change.after());
-        }
-    }
-
-    private static void readAll(@Nullable Object value) {
-        if (value instanceof RowImage row) {
-            for (int column = 0; column < row.size(); column++) {
-                readAll(row.isPresent(column) ? row.get(column) : null);
-            }
-        } else if (value instanceof List<?> items) {
-            items.forEach(MessageReader::readAll);
-        } else if (value instanceof Map<?, ?> members) {
-            members.values().forEach(MessageReader::readAll);
+            change.checkValues();
         }
     }
 

@@ -7,7 +7,6 @@ import io.changewire.DecodeException;
 import io.changewire.EventWriter;
 import io.changewire.Providers;
 import io.changewire.RowChange;
-import io.changewire.RowImage;
 import io.changewire.TableId;
 import io.changewire.cli.input.Message;
 import io.changewire.cli.pipeline.Output;
@@ -25,7 +24,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Counts what an input holds, and prints the summary when closed. */
 public final class Inspection implements Output {
@@ -71,8 +69,7 @@ public final class Inspection implements Output {
         String told = "";
         for (ChangeEvent event : events) {
             if (event instanceof RowChange change) {
-                readEveryValue(change.before());
-                readEveryValue(change.after());
+                change.checkValues();
                 told = change.schema().format();
             }
         }
@@ -82,21 +79,6 @@ public final class Inspection implements Output {
             empty += events.isEmpty() ? 1 : 0;
             events.forEach(this::count);
         };
-    }
-
-    /** A value that contradicts its type shows only when it is read. */
-    private static void readEveryValue(@Nullable Object value) {
-        if (value instanceof RowImage row) {
-            for (int column = 0; column < row.size(); column++) {
-                if (row.isPresent(column)) {
-                    readEveryValue(row.get(column));
-                }
-            }
-        } else if (value instanceof List<?> list) {
-            list.forEach(Inspection::readEveryValue);
-        } else if (value instanceof Map<?, ?> map) {
-            map.values().forEach(Inspection::readEveryValue);
-        }
     }
 
     /** Empty for a tombstone, and for bytes that no format claims. */

@@ -126,10 +126,15 @@ public final class Cells {
 
     /** Whether both cells are spans with the same tag and the same bytes. */
     public static boolean isSameSpan(byte[] bytes, long cell, byte[] otherBytes, long other) {
-        return isSpan(cell)
-                && isSpan(other)
-                && tag(cell) == tag(other)
-                && length(cell) == length(other)
-                && Arrays.equals(bytes, offset(cell), end(cell), otherBytes, offset(other), end(other));
+        int length = length(cell);
+        // Everything but the offset.
+        if (!isSpan(cell) || (cell ^ other) << (Long.SIZE - OFFSET_SHIFT) != 0) {
+            return false;
+        }
+        return length <= Long.BYTES
+                ? ((Bytes.paddedWord(bytes, offset(cell)) ^ Bytes.paddedWord(otherBytes, offset(other)))
+                                & Bytes.firstBytes(length))
+                        == 0
+                : Arrays.equals(bytes, offset(cell), end(cell), otherBytes, offset(other), end(other));
     }
 }

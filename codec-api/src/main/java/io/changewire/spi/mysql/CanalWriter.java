@@ -47,6 +47,8 @@ public final class CanalWriter {
     private final @Nullable ZoneId zone;
     private final Map<String, Integer> labelIndexes = new HashMap<>();
     private final CellReader reader;
+    private final boolean isNumber;
+    private final int surelyFittingLength;
     private final int usualSqlType;
     private final int droppableZeros;
 
@@ -62,8 +64,19 @@ public final class CanalWriter {
         List<String> labels = column.type().labels();
         IntStream.range(0, labels.size()).forEach(i -> labelIndexes.putIfAbsent(labels.get(i), i));
         reader = CanalReaders.of(type, zone, Options.InvalidDates.KEEP);
+        isNumber = Number.class.isAssignableFrom(kind.javaClass());
+        surelyFittingLength = surelyFittingLength(type);
         usualSqlType = MySqlTypes.code(type.family());
         droppableZeros = column.type().scale().orElse(0) % DECIMAL_GROUP;
+    }
+
+    /** A length up to which the text of every positive number is within the type's range. */
+    private static int surelyFittingLength(MySqlType type) {
+        if (type.family() == Family.DECIMAL) {
+            return type.columnType(null).precision().orElse(0);
+        }
+        // A bit holds more than 0.3 of a digit.
+        return type.family().isInteger() ? (type.bits() - 1) * 3 / 10 : 0;
     }
 
     /** A writer for each of the schema's columns. TIMESTAMPs go in {@code time-zone}, or else in the zone they were read in. */
@@ -76,6 +89,11 @@ public final class CanalWriter {
     /** The type's text; empty for a column without a type. */
     public String mysqlType() {
         return type.declared();
+    }
+
+    /** Whether every value is spelled as a number. */
+    public boolean isNumber() {
+        return isNumber;
     }
 
     public int usualSqlType() {
@@ -111,7 +129,9 @@ public final class CanalWriter {
             case TEXT, JSON, UNTYPED -> row.readUtf8(index, consumer);
             case INT, LONG, BIG_INTEGER, YEAR, DECIMAL ->
                 row.readUtf8(index, (bytes, offset, length) -> {
-                    checkRange(bytes, Cells.span(offset, length));
+                    if (length > surelyFittingLength || bytes[offset] == '-') {
+                        checkRange(bytes, Cells.span(offset, length));
+                    }
                     consumer.accept(
                             bytes, offset, kind == Kind.DECIMAL ? decimalLength(bytes, offset, length) : length);
                 });

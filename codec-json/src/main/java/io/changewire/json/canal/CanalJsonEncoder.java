@@ -14,6 +14,7 @@ import io.changewire.WireMessage;
 import io.changewire.json.io.JsonOutput;
 import io.changewire.spi.SchemaCache;
 import io.changewire.spi.mysql.CanalEntries;
+import io.changewire.spi.mysql.CanalWriter;
 import io.changewire.spi.mysql.OldColumns;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -125,7 +126,8 @@ final class CanalJsonEncoder implements ChangeEncoder {
         for (int column = 0; row != null && column < table.keys.length; column++) {
             if ((listed == null || listed.lists(column)) && row.isPresent(column)) {
                 out.raw(table.keys[column]);
-                if (!table.writers[column].write(row, out.asString)) {
+                CanalWriter writer = table.writers[column];
+                if (!writer.write(row, writer.isNumber() ? out.asQuotedNumber : out.asString)) {
                     out.nullValue();
                 }
                 out.raw(',');

@@ -33,6 +33,9 @@ public final class JsonOutput {
     /** Writes the text as a JSON string. */
     public final RowImage.Utf8Consumer<RuntimeException> asString = this::string;
 
+    /** Writes the text of a number as a JSON string. */
+    public final RowImage.Utf8Consumer<RuntimeException> asQuotedNumber = this::plainString;
+
     /** Writes the text as it is, which suits a number. */
     public final RowImage.Utf8Consumer<RuntimeException> asRaw = this::raw;
 
@@ -145,9 +148,12 @@ public final class JsonOutput {
     }
 
     private JsonOutput string(byte[] utf8, int offset, int length) {
-        if (mayNeedEscape(utf8, offset, length)) {
-            return raw(quote(new String(utf8, offset, length, UTF_8)));
-        }
+        return mayNeedEscape(utf8, offset, length)
+                ? raw(quote(new String(utf8, offset, length, UTF_8)))
+                : plainString(utf8, offset, length);
+    }
+
+    private JsonOutput plainString(byte[] utf8, int offset, int length) {
         reserve(length + 2);
         buffer[size] = '"';
         System.arraycopy(utf8, offset, buffer, size + 1, length);

@@ -336,6 +336,17 @@
       </build>
     </profile>
 
+    <!-- Spark 4.0 does not start on these. What is built against 4.3 runs on 4.0 too. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[23,)</jdk>
+      </activation>
+      <properties>
+        <spark.version>4.3.0</spark.version>
+      </properties>
+    </profile>
+
     <!-- The sources and Javadoc jars that a release needs. -->
     <profile>
       <id>release</id>

@@ -4,6 +4,7 @@ import io.changewire.spi.DecoderProvider;
 import io.changewire.spi.EncoderProvider;
 import io.changewire.spi.FormatProvider;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,14 +93,35 @@ public final class Providers {
         }
     }
 
-    /** The built-in or provided framing with this id; an {@link IllegalArgumentException} if there is none. */
-    public Framing framing(String id) {
-        return new FramingDetector(this).named(id);
+    /** The built-in and the provided framings, by id. */
+    public SortedMap<String, Framing> framings() {
+        SortedMap<String, Framing> byId = new TreeMap<>();
+        Stream.concat(
+                        Stream.of(Framing.lines(), Framing.frames(), Framing.whole()),
+                        decoders().stream().map(DecoderProvider::framing))
+                .forEach(framing -> byId.putIfAbsent(framing.id(), framing));
+        return byId;
     }
 
-    /** The framing of an input of this format that starts with these bytes, of which 16 tell most framings apart. */
-    public Framing framingOf(String format, WireMessage start) {
-        return new FramingDetector(this).detect(format, start);
+    /** The framing with this id; an {@link IllegalArgumentException} if there is none. */
+    public Framing framing(String id) {
+        Framing framing = framings().get(id);
+        if (framing == null) {
+            throw new IllegalArgumentException("unknown framing '" + Messages.printable(id) + "'; the framings are "
+                    + String.join(", ", framings().keySet()));
+        }
+        return framing;
+    }
+
+    /**
+     * The framing of an input, which is left at its start. Where its first bytes could be frames or one message, the
+     * reading that {@code decoder} accepts wins.
+     *
+     * @param format the format that the decoder was made for
+     * @param input a stream that supports {@code mark}
+     */
+    public Framing framingOf(String format, ChangeDecoder decoder, InputStream input) throws IOException {
+        return new FramingDetector(this, format, decoder, input).detect();
     }
 
     /** Every option that the format's decoder takes, the common ones first. */

@@ -54,7 +54,7 @@ public abstract class CellReader {
         return null;
     }
 
-    /** Whether the cell is a valid span whose bytes are exactly the UTF-8 of {@link RowImage#getString(int)}. */
+    /** Whether the cell is a span that {@link #read} accepts, and whose bytes are exactly the UTF-8 of {@link RowImage#getString(int)}. */
     public boolean isVerbatim(byte[] bytes, long cell) {
         return false;
     }

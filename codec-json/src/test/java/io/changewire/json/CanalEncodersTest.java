@@ -1,5 +1,6 @@
 package io.changewire.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -133,9 +134,18 @@ class CanalEncodersTest {
                         .toList());
     }
 
+    /** Canal, like us, prints floats with its JDK's {@code toString}, which since 19 spells two captured values shorter. */
+    private static String onAnyJdk(String text) {
+        return text.replace("9.999999999999999E22", "1.0E23").replace("1.17549435E-38", "1.1754944E-38");
+    }
+
+    private static byte[] onAnyJdk(byte[] json) {
+        return onAnyJdk(new String(json, UTF_8)).getBytes(UTF_8);
+    }
+
     /** All but the batch number and the time of writing, and apart from {@link #isRepaired}. */
     private static List<Object> flat(byte[] json) {
-        FlatMessage message = JSON.parseObject(json, FlatMessage.class);
+        FlatMessage message = JSON.parseObject(onAnyJdk(json), FlatMessage.class);
         boolean repaired = isRepaired(message.getTable());
         return Arrays.asList(
                 message.getDatabase().replace("`", ""),
@@ -192,7 +202,8 @@ class CanalEncodersTest {
                     entries.add(change.toBuilder()
                             .clearTableId()
                             .setIsDdl(change.getIsDdl())
-                            .toString());
+                            .toString()
+                            .transform(CanalEncodersTest::onAnyJdk));
                 }
             }
         }
@@ -210,9 +221,10 @@ class CanalEncodersTest {
         for (int i = 0; i < canals.size(); i++) {
             FlatMessage message = JSON.parseObject(canals.get(i), FlatMessage.class);
             if (message.getData() != null && !isRepaired(message.getTable())) {
-                List<RowData> expected =
-                        readWithFlink(canals.get(i), message.getMysqlType().keySet());
-                assertThat(readWithFlink(ours.get(i), message.getMysqlType().keySet()))
+                List<RowData> expected = readWithFlink(
+                        onAnyJdk(canals.get(i)), message.getMysqlType().keySet());
+                assertThat(readWithFlink(
+                                onAnyJdk(ours.get(i)), message.getMysqlType().keySet()))
                         .isEqualTo(expected);
                 rows += expected.size();
             }

@@ -6,15 +6,14 @@ import java.io.InterruptedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -108,20 +107,31 @@ final class RegistryHttp {
                 .header("Accept", "application/vnd.schemaregistry.v1+json, application/json");
         server.headers.forEach(request::header);
         ByteArrayOutputStream body = new ByteArrayOutputStream();
-        // A request's own time-out ends with the headers, so the whole exchange is timed here.
-        Future<HttpResponse<Void>> exchange = client().sendAsync(
+        // The exchange's own future completes on the common pool, whose threads may all be waiting for this schema.
+        CompletableFuture<Answer> done = new CompletableFuture<>();
+        CompletableFuture<?> exchange = client().sendAsync(
                         request.build(),
-                        BodyHandlers.ofByteArrayConsumer(part -> part.filter(unused -> body.size() <= MAX_BODY_BYTES)
-                                .ifPresent(body::writeBytes)));
+                        head -> BodySubscribers.ofByteArrayConsumer(part -> {
+                            if (part.isEmpty()) {
+                                done.complete(new Answer(
+                                        head.statusCode(),
+                                        head.headers().firstValue("Location").orElse(""),
+                                        body.toByteArray()));
+                            } else if (body.size() <= MAX_BODY_BYTES) {
+                                body.writeBytes(part.get());
+                            }
+                        }));
+        var unused = exchange.exceptionally(failure -> {
+            done.completeExceptionally(failure);
+            return null;
+        });
         try {
-            HttpResponse<Void> response = exchange.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            if (body.size() > MAX_BODY_BYTES) {
+            // A request's own time-out ends with the headers, so the whole exchange is timed here.
+            Answer answer = done.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            if (answer.body.length > MAX_BODY_BYTES) {
                 throw new IOException("its answer is longer than the limit of " + MAX_BODY_BYTES + " bytes");
             }
-            return new Answer(
-                    response.statusCode(),
-                    response.headers().firstValue("Location").orElse(""),
-                    body.toByteArray());
+            return answer;
         } catch (TimeoutException e) {
             throw new Outage("it did not answer within " + timeout.toMillis() + " ms");
         } catch (ExecutionException e) {
@@ -132,7 +142,9 @@ final class RegistryHttp {
                                     + "); check registry.trust-store and registry.key-store"
                             : "the connection failed with " + cause.getClass().getName());
         } finally {
-            exchange.cancel(true);
+            if (!done.isDone()) {
+                exchange.cancel(true);
+            }
         }
     }
 

@@ -1,7 +1,6 @@
 package io.changewire.cli;
 
 import io.changewire.Codecs;
-import io.changewire.cli.input.Framings;
 import io.changewire.spi.FormatProvider;
 import java.util.Iterator;
 
@@ -28,7 +27,7 @@ final class Names {
     static final class OfFramings implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Framings.all(Codecs.providers()).keySet().iterator();
+            return Codecs.providers().framings().keySet().iterator();
         }
     }
 }

@@ -3,11 +3,11 @@ package io.changewire.cli;
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
+import io.changewire.Framing;
 import io.changewire.Limits;
 import io.changewire.Options;
 import io.changewire.Providers;
 import io.changewire.cli.input.FileSource;
-import io.changewire.cli.input.Framings;
 import io.changewire.cli.input.MessageSource;
 import io.changewire.cli.output.EncodedOutput;
 import io.changewire.cli.pipeline.DeadLetters;
@@ -186,7 +186,13 @@ abstract class ReadingCommand implements Runnable {
             throw Failure.badUsage("name a file, - for standard input, or a topic with --bootstrap-server and --topic");
         }
         int maxMessageBytes = providers.parseDecoderOptions(format, forDecoder).get(Limits.MAX_MESSAGE_BYTES);
-        return new FileSource(files, new Framings(providers, format, decoder, framing), maxMessageBytes, console);
+        String id = framing;
+        Framing named = id == null ? null : checked(() -> providers.framing(id));
+        return new FileSource(
+                files,
+                input -> named != null ? named : providers.framingOf(format, decoder, input),
+                maxMessageBytes,
+                console);
     }
 
     /** The library refuses an unknown format or a bad option with a text that lists what is valid. */

@@ -2,6 +2,7 @@ package io.changewire.flink;
 
 import io.changewire.Codecs;
 import io.changewire.DecodeException;
+import io.changewire.DecoderSpec;
 import io.changewire.Framing;
 import io.changewire.Limits;
 import io.changewire.Providers;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of one file. Broken framing fails the job even under {@code on-error=skip}: the rest would be lost. */
 final class FileRows implements StreamFormat.Reader<RowData> {
-    private static final int START_BYTES = 1 << 16;
+    private static final int BUFFER_BYTES = 1 << 16;
 
     private final String path;
     private final InputStream in;
@@ -31,20 +32,14 @@ final class FileRows implements StreamFormat.Reader<RowData> {
             throws IOException {
         this.path = path;
         this.changelog = changelog;
-        in = new BufferedInputStream(stream, START_BYTES);
+        in = new BufferedInputStream(stream, BUFFER_BYTES);
         Providers providers = Codecs.providers(task.loader());
+        DecoderSpec spec = settings.events().decoder();
         String named = settings.framing();
         Framing framing = named != null
                 ? providers.framing(named)
-                : providers.framingOf(settings.events().decoder().format(), start(in));
+                : providers.framingOf(spec.format(), spec.newDecoder(task.loader()), in);
         messages = framing.reader(in, settings.events().parsed(task).get(Limits.MAX_MESSAGE_BYTES));
-    }
-
-    private static WireMessage start(InputStream in) throws IOException {
-        in.mark(START_BYTES);
-        byte[] start = in.readNBytes(START_BYTES);
-        in.reset();
-        return WireMessage.of(start);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.changewire.WireMessage;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,6 +23,11 @@ public final class FileSource implements MessageSource {
     private long messages;
 
     /** Checks every file now, rather than after the output of those that come first. */
+    /** Chooses the framing of a stream that supports {@code mark}. */
+    public interface Framings {
+        Framing of(InputStream input) throws IOException;
+    }
+
     public FileSource(List<Path> files, Framings framings, int maxMessageBytes, Console console) {
         files.stream().filter(file -> !Input.isStandardInput(file)).forEach(FileSource::checkReadable);
         this.files = files;
@@ -47,7 +53,7 @@ public final class FileSource implements MessageSource {
         for (Path file : files) {
             String name = Input.isStandardInput(file) ? "standard input" : file.toString();
             try (Input input = Input.open(file, console.in(), receiver::flush)) {
-                Framing framing = framings.of(input);
+                Framing framing = framings.of(input.stream());
                 if (!read(input, new Message.Origin(name, framing, framing.id()), receiver)) {
                     return;
                 }

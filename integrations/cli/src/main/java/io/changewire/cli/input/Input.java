@@ -1,6 +1,5 @@
 package io.changewire.cli.input;
 
-import io.changewire.WireMessage;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;
@@ -14,8 +13,6 @@ import java.util.zip.GZIPInputStream;
 /** A file or standard input, uncompressed, whose first bytes can be looked at before it is read. */
 final class Input implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
-    // Enough to tell framings apart. Waiting for more could stall on a live pipe.
-    private static final int LEAST_START = 16;
 
     private final Counter counter;
     private final InputStream stream;
@@ -61,14 +58,8 @@ final class Input implements Closeable {
         };
     }
 
-    /** The first bytes that have arrived. The stream will give them again. */
-    WireMessage start() throws IOException {
-        int length = peek(LEAST_START).length;
-        return WireMessage.of(peek(Math.max(length, Math.min(stream.available(), BUFFER_BYTES))));
-    }
-
     /** The first {@code count} bytes, or all if there are fewer. The stream will give them again. */
-    byte[] peek(int count) throws IOException {
+    private byte[] peek(int count) throws IOException {
         stream.mark(count + 1);
         byte[] bytes = stream.readNBytes(count);
         stream.reset();

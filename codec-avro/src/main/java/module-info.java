@@ -6,6 +6,8 @@ module io.changewire.avro {
     requires java.net.http;
     requires org.apache.avro;
     requires org.apache.commons.compress;
+    // Avro needs it, but as an automatic module cannot say so.
+    requires org.slf4j;
     requires static com.github.luben.zstd_jni;
     requires static org.tukaani.xz;
     requires static snappy.java;

@@ -1,5 +1,7 @@
 package io.changewire.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.alibaba.fastjson2.JSON;
 import com.alibaba.fastjson2.JSONObject;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -61,12 +63,13 @@ final class OtherJsonSuite {
     }
 
     private static Comparison compare(String workload, String capture, Side... sides) {
-        Supplier<List<byte[]>> withoutTombstones = () -> Suites.messages("perf-orders", capture).stream()
-                .filter(message -> message.length > 0)
+        // Without tombstones, and without Maxwell's two DDL messages, which have no values to read.
+        Supplier<List<byte[]>> withRows = () -> Suites.messages("perf-orders", capture).stream()
+                .filter(message -> message.length > 0 && !new String(message, UTF_8).contains("\"sql\":"))
                 .toList();
         return new Comparison(
                 TITLE,
-                Map.of(workload, withoutTombstones),
+                Map.of(workload, withRows),
                 List.of(sides),
                 value -> value instanceof Integer number ? (Object) (long) number : value,
                 true);

@@ -138,4 +138,13 @@ class CanalDialectsTest {
                 .row()
                 .get("c");
     }
+
+    @Test
+    void aTimeWhoseTypeWasStrippedOfItsScaleKeepsTheDigitsThatWereSent() {
+        RowChange change = Json.rows(
+                        "{'id':0,'type':'INSERT','mysqlType':{'at':'datetime'},'data':[{'at':'2024-02-03 08:00:20.900'}]}")
+                .get(0);
+
+        assertThat(change.row().getString("at")).isEqualTo("2024-02-03 08:00:20.900");
+    }
 }

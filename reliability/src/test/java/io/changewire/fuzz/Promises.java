@@ -15,6 +15,7 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -125,9 +126,9 @@ final class Promises {
                 && image.schema().column(column).type().kind().javaClass() != Object.class
                 && image.schema().column(column).type().kind() != ColumnType.Kind.UNTYPED) {
             String printed = image.schema().column(column).type().print(value);
-            // Where no scale is declared, the text of an instant keeps the zeros that its producer sent.
-            assertThat(value instanceof Instant ? withoutZeros(text) : text)
-                    .isEqualTo(value instanceof Instant ? withoutZeros(printed) : printed);
+            // Where no scale is declared, the text of a time keeps the zeros that its producer sent.
+            boolean isTime = value instanceof Instant || value instanceof LocalDateTime;
+            assertThat(isTime ? withoutZeros(text) : text).isEqualTo(isTime ? withoutZeros(printed) : printed);
         }
         return true;
     }

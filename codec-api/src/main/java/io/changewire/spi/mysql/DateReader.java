@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class DateReader extends CellReader {
     private final Kind kind;
     private final int printedLength;
+    private final boolean declaresScale;
     private final boolean invalidIsNull;
     private final ZoneRules rules;
     // Most zones gave up daylight saving long ago. From this year on, one offset holds and no look-up is needed.
@@ -32,6 +33,7 @@ final class DateReader extends CellReader {
         int scale = type.scale().orElse(0);
         printedLength =
                 kind == Kind.DATE ? Temporals.DATE_LENGTH : Temporals.DATETIME_LENGTH + (scale == 0 ? 0 : scale + 1);
+        declaresScale = kind == Kind.DATE || type.scale().isPresent();
         invalidIsNull = invalidDates == Options.InvalidDates.NULL;
         rules = type.zone().getRules();
         Instant farFuture = Instant.parse("9999-01-01T00:00:00Z");
@@ -76,18 +78,24 @@ final class DateReader extends CellReader {
 
     @Override
     public @Nullable String readText(byte[] bytes, long cell) {
-        return isVerbatim(bytes, cell) ? Utf8.ascii(bytes, Cells.offset(cell), printedLength) : null;
+        // TiCDC strips a type of its scale, and then only the value tells how many digits MySQL prints.
+        int length = Cells.length(cell);
+        return (length == printedLength || !declaresScale) && isPrintable(bytes, cell)
+                ? Utf8.ascii(bytes, Cells.offset(cell), length)
+                : null;
     }
 
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
+        return Cells.length(cell) == printedLength && isPrintable(bytes, cell);
+    }
+
+    private boolean isPrintable(byte[] bytes, long cell) {
         int offset = Cells.offset(cell);
-        if (Cells.length(cell) != printedLength) {
-            return false;
-        }
+        int length = Cells.length(cell);
         boolean wellFormed = kind == Kind.DATE
-                ? Temporals.isDate(bytes, offset, printedLength)
-                : Temporals.isDateTime(bytes, offset, printedLength) && bytes[offset + Temporals.DATE_LENGTH] == ' ';
+                ? Temporals.isDate(bytes, offset, length)
+                : Temporals.isDateTime(bytes, offset, length) && bytes[offset + Temporals.DATE_LENGTH] == ' ';
         // An invalid date prints as it came, so the form is enough unless the value could be NULL or an error.
         boolean needsValue =
                 invalidIsNull || (firstSettledYear > 0 && Temporals.year(bytes, offset) < firstSettledYear);

@@ -106,6 +106,13 @@ final class Variants {
         return rewriteRows(row -> {
             row.getBeforeColumnsBuilderList().forEach(edit);
             row.getAfterColumnsBuilderList().forEach(edit);
+            // An edit can make both sides of a changed column equal, and Canal flags only those that differ.
+            for (int i = 0; i < Math.min(row.getBeforeColumnsCount(), row.getAfterColumnsCount()); i++) {
+                CanalEntry.Column before = row.getBeforeColumns(i);
+                CanalEntry.Column.Builder after = row.getAfterColumnsBuilder(i);
+                after.setUpdated(before.getIsNull() != after.getIsNull()
+                        || !before.getValue().equals(after.getValue()));
+            }
         });
     }
 

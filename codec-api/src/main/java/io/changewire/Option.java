@@ -118,7 +118,7 @@ public final class Option<T> {
     }
 
     /**
-     * This option's value among the given ones, or else its default. For an integration's own options.
+     * This option's value among the given ones, or else its default.
      *
      * @throws IllegalArgumentException for a bad value
      */
@@ -126,7 +126,7 @@ public final class Option<T> {
         return Optional.ofNullable(given.get(key)).or(this::defaultText).map(this::parse);
     }
 
-    T parse(String text) {
+    private T parse(String text) {
         try {
             return parser.apply(text);
         } catch (RuntimeException e) {

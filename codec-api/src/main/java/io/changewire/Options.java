@@ -70,9 +70,7 @@ public final class Options {
             if (text != null) {
                 shown.put(option.key(), option.isSecret() ? "***" : text);
             }
-            Optional.ofNullable(text)
-                    .or(option::defaultText)
-                    .ifPresent(it -> values.put(option.key(), option.parse(it)));
+            option.valueIn(given).ifPresent(value -> values.put(option.key(), value));
         }
     }
 

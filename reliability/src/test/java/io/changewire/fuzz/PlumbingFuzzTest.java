@@ -11,14 +11,12 @@ import io.changewire.DecodeException;
 import io.changewire.EventSerializer;
 import io.changewire.Framing;
 import io.changewire.Options;
-import io.changewire.Providers;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.WireMessage;
 import io.changewire.spi.Cells;
-import io.changewire.spi.DecoderProvider;
 import io.changewire.spi.mysql.CanalReaders;
 import io.changewire.spi.mysql.MySqlType;
 import java.io.ByteArrayInputStream;
@@ -34,12 +32,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The readers of other untrusted bytes: type names, framings and the stored form. */
 class PlumbingFuzzTest {
     private static final int LIMIT = 2000;
-    private static final Providers PROVIDERS = Codecs.providers();
-    private static final List<Framing> FRAMINGS = Stream.concat(
-                    Stream.of(Framing.lines(), Framing.frames(), Framing.whole()),
-                    PROVIDERS.decoders().stream().map(DecoderProvider::framing))
-            .distinct()
-            .toList();
+    private static final List<Framing> FRAMINGS =
+            List.copyOf(Codecs.providers().framings().values());
 
     static Stream<byte[]> typesAndValues() {
         return Stream.of(

@@ -53,9 +53,12 @@ final class RoundTrip {
             // Avro adjusts names, so it goes by order.
             Object other = format.equals("avro") ? values.next() : received.get(name);
             String what = sent.schema().column(name) + " through " + format;
-            if (value instanceof Float
-                    || other instanceof Float
-                    || (value instanceof BigDecimal && other instanceof Double)) {
+            if (value instanceof BigDecimal decimal && other instanceof Double near) {
+                // A double stands for its exact value, or for the digits that it prints.
+                assertThat(List.of(new BigDecimal(near), BigDecimal.valueOf(near)))
+                        .as(what)
+                        .anyMatch(it -> it.compareTo(decimal) == 0);
+            } else if (value instanceof Float || other instanceof Float) {
                 assertThat(other).as(what).isNotNull();
             } else if (value instanceof Number && other instanceof Number && !(value instanceof Double)) {
                 assertThat(new BigDecimal(other.toString())).as(what).isEqualByComparingTo(value.toString());

@@ -107,6 +107,7 @@ class ValuesTest {
                 "bigint; 9223372036854775808; outside the range",
                 "bigint unsigned; 18446744073709551616; outside the range",
                 "int; 1.25; has a fraction",
+                "json; JSON_REPLACE(@2, '$.a', 2); binlog_row_value_options",
                 "int; 12x; not a number",
                 "int; ١٢; not a number",
                 "decimal(4,2); 1.234; after the point",

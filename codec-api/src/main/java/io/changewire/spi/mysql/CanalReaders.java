@@ -37,7 +37,8 @@ public final class CanalReaders {
             case TIME -> new TimeReader(column);
             case BINARY, GEOMETRY -> new BinaryReader(type);
             case ENUM, SET -> new LabelReader(type, column);
-            default -> mayBeSentAsBytes(type) ? MisreadTextReader.INSTANCE : CellReader.TEXT;
+            case JSON -> MisreadTextReader.OF_JSON;
+            default -> mayBeSentAsBytes(type) ? MisreadTextReader.OF_TEXT : CellReader.TEXT;
         };
     }
 

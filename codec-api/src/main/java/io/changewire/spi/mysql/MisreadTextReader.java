@@ -1,14 +1,24 @@
 package io.changewire.spi.mysql;
 
+import io.changewire.DecodeException;
+import io.changewire.spi.ByteRun;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
 import io.changewire.spi.Utf8;
 
-/** Text that Canal may have sent as if it were binary. The span's tag tells. */
+/** JSON, and other text that Canal may have sent as if it were binary. The span's tag tells. */
 final class MisreadTextReader extends CellReader {
-    static final CellReader INSTANCE = new MisreadTextReader();
+    static final CellReader OF_TEXT = new MisreadTextReader(false);
+    static final CellReader OF_JSON = new MisreadTextReader(true);
 
-    private MisreadTextReader() {}
+    // For a partial update, Canal prints the call that made it, such as JSON_REPLACE(@2, '$.a', 2). No JSON starts so.
+    private static final ByteRun EDIT = ByteRun.of("JSON_");
+
+    private final boolean isJson;
+
+    private MisreadTextReader(boolean isJson) {
+        this.isJson = isJson;
+    }
 
     @Override
     public Object read(byte[] bytes, long cell) {
@@ -17,6 +27,10 @@ final class MisreadTextReader extends CellReader {
 
     @Override
     public String readText(byte[] bytes, long cell) {
+        if (isEdit(bytes, cell)) {
+            throw new DecodeException("the log holds an edit of the JSON document, and not its new value")
+                    .advise("leave binlog_row_value_options empty");
+        }
         if (Cells.tag(cell) != CanalReaders.BYTES_OF_TEXT) {
             return Utf8.decode(bytes, Cells.offset(cell), Cells.length(cell));
         }
@@ -26,6 +40,12 @@ final class MisreadTextReader extends CellReader {
 
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
-        return Cells.tag(cell) != CanalReaders.BYTES_OF_TEXT && CellReader.TEXT.isVerbatim(bytes, cell);
+        return Cells.tag(cell) != CanalReaders.BYTES_OF_TEXT
+                && !isEdit(bytes, cell)
+                && CellReader.TEXT.isVerbatim(bytes, cell);
+    }
+
+    private boolean isEdit(byte[] bytes, long cell) {
+        return isJson && EDIT.isAt(bytes, Cells.offset(cell), Cells.end(cell));
     }
 }

@@ -193,11 +193,13 @@ public final class RowChange implements ChangeEvent {
         }
         RowImage moved = row.completedFrom(old);
         for (int column = 0; column < moved.size(); column++) {
-            if (!moved.isPresent(column)) {
+            Column next = schema().column(column);
+            // A format that leaves a column out of the schema too can still show the gap.
+            boolean followsGap = next.position() > column;
+            if (followsGap || !moved.isPresent(column)) {
                 throw new NoSuchElementException(
-                        "A delete and an insert would lose "
-                                + Messages.column(
-                                        table(), schema().column(column).name())
+                        "A delete and an insert would lose " + (followsGap ? "a column before " : "")
+                                + Messages.column(table(), next.name())
                                 + ", which the database did not log for this change of key; have it log full row images, or update the key in place");
             }
         }

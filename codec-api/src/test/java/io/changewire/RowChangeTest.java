@@ -124,4 +124,21 @@ class RowChangeTest {
                 .isInstanceOf(NoSuchElementException.class)
                 .hasMessageContainingAll("db.t.note", "full row images");
     }
+
+    @Test
+    void aKeyChangeIsNotSplitWhereTheSchemaSkipsAColumnOfTheTable() {
+        RowSchema withoutBlob = RowSchema.builder(TableId.of("db", "t"))
+                .column("id", Kind.INT)
+                .column(new Column("note", ColumnType.of(Kind.TEXT), 2))
+                .key("id")
+                .build();
+        RowImage.Builder row = RowImage.builder(withoutBlob).set("note", "a");
+        RowChange change = RowChange.update(
+                        row.set("id", 1).build(), row.set("id", 2).build())
+                .build();
+
+        assertThatThrownBy(change::splitKeyChange)
+                .isInstanceOf(NoSuchElementException.class)
+                .hasMessageContaining("a column before db.t.note");
+    }
 }

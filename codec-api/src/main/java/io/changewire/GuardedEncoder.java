@@ -13,7 +13,7 @@ final class GuardedEncoder implements ChangeEncoder {
 
     GuardedEncoder(EncoderProvider provider, Options options) {
         this.options = options;
-        encoders = new Pool<>(() -> provider.newEncoder(options));
+        encoders = new Pool<>(provider.encoders(options));
         ChangeEncoder first = encoders.take();
         supported.removeIf(kind -> !first.supports(kind));
         encoders.giveBack(first);

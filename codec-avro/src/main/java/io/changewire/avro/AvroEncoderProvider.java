@@ -16,6 +16,7 @@ import io.changewire.spi.EncoderProvider;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Writes format {@code avro}: an encoder gives a bare datum for each row, and a writer a container file. */
 public final class AvroEncoderProvider implements EncoderProvider {
@@ -50,7 +51,12 @@ public final class AvroEncoderProvider implements EncoderProvider {
 
     @Override
     public ChangeEncoder newEncoder(Options options) {
-        return new RowEncoder(options);
+        return encoders(options).get();
+    }
+
+    @Override
+    public Supplier<ChangeEncoder> encoders(Options options) {
+        return RowEncoder.sharingOneSchema(options);
     }
 
     @Override

@@ -266,4 +266,16 @@ class EncoderTest {
         }
         assertThat(readByAvro(out.toByteArray())).hasSize(1);
     }
+
+    @Test
+    void bareDataKeepOneSchemaWhenTheTableIsAltered() {
+        ChangeEncoder encoder = Codecs.encoder("avro");
+        encoder.encode(single(ColumnType.of(Kind.INT), 1));
+        RowChange altered = single(ColumnType.of(Kind.TEXT), "1");
+
+        // The second try meets a new instance, since one that threw is dropped.
+        assertThatThrownBy(() -> encoder.encode(altered)).hasMessageContainingAll("one schema", "db.t");
+        assertThatThrownBy(() -> encoder.encode(altered)).hasMessageContainingAll("one schema", "db.t");
+        assertThat(encoder.encode(single(ColumnType.of(Kind.INT), 2))).hasSize(1);
+    }
 }

@@ -7,6 +7,7 @@ import io.changewire.Operation;
 import io.changewire.Option;
 import io.changewire.Options;
 import io.changewire.RowChange;
+import io.changewire.RowSchema;
 import io.changewire.WireMessage;
 import io.changewire.avro.schema.SchemaText;
 import io.changewire.spi.SchemaCache;
@@ -15,11 +16,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Encodes each row as a bare datum, of the schema that the options give or else of one derived from the row's. */
+/** Encodes each row as a bare datum, of the schema that the options give or else of one derived from the first row's. */
 public final class RowEncoder implements ChangeEncoder {
     /** Off by default: a reader would take a deleted row for a live one. */
     public static final Option<Boolean> CHANGES_AS_ROWS = Option.flag(
@@ -37,7 +41,7 @@ public final class RowEncoder implements ChangeEncoder {
     private final boolean changesAsRows;
     private final SchemaCache<RecordWriter> writers;
 
-    public RowEncoder(Options options) {
+    private RowEncoder(Options options, AtomicReference<@Nullable RowSchema> first) {
         changesAsRows = options.get(CHANGES_AS_ROWS);
         Schema given = SchemaText.WRITER.find(options).orElse(null);
         if (given != null && given.getType() != Schema.Type.RECORD) {
@@ -45,7 +49,28 @@ public final class RowEncoder implements ChangeEncoder {
         }
         RecordWriter ofGiven = given == null ? null : new ValueWriters(options).record(given);
         writers = new SchemaCache<>(
-                rows -> ofGiven != null ? ofGiven : new ValueWriters(options).record(DerivedSchema.of(rows)));
+                rows -> ofGiven != null ? ofGiven : new ValueWriters(options).record(derive(rows, first)));
+    }
+
+    /** The instances of one encoder. */
+    public static Supplier<ChangeEncoder> sharingOneSchema(Options options) {
+        AtomicReference<@Nullable RowSchema> first = new AtomicReference<>();
+        return () -> new RowEncoder(options, first);
+    }
+
+    /** A datum does not name its schema, so a reader would take one of a second schema for other values. */
+    private static Schema derive(RowSchema rows, AtomicReference<@Nullable RowSchema> first) {
+        Schema derived = DerivedSchema.of(rows);
+        RowSchema earlier = first.compareAndExchange(null, rows);
+        if (earlier != null
+                && !(earlier.table().equals(rows.table())
+                        && DerivedSchema.of(earlier).equals(derived))) {
+            throw new EncodeException(
+                    FORMAT,
+                    "the output has one schema, and this row of " + rows.table() + " differs from the first, of "
+                            + earlier.table() + "; keep one table with include-tables, or give the option schema");
+        }
+        return derived;
     }
 
     @Override

@@ -58,6 +58,7 @@ final class CanalJsonSuite {
         repeating.put("TiCDC's shuffled mysqlType", JsonVariants::ticdc);
         repeating.put("sqlType flips", () -> JsonVariants.of(Variants.flippingSqlType()));
         repeating.put("1,000 databases", () -> JsonVariants.of(Variants.thousandDatabases()));
+        repeating.put("5,000 table names", () -> JsonVariants.of(Variants.shardedTables()));
         repeating.put("long text and NULLs", () -> JsonVariants.of(Variants.longTextAndNulls()));
         Map<String, Supplier<List<byte[]>>> novel = new LinkedHashMap<>();
         novel.put("members in a new order each time", JsonVariants::shuffledMembers);

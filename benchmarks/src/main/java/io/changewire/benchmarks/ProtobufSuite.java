@@ -53,6 +53,7 @@ final class ProtobufSuite {
         packets.put("sqlType flips", Variants::flippingSqlType);
         packets.put("minimal images", Variants::minimalImages);
         packets.put("1,000 databases", Variants::thousandDatabases);
+        packets.put("5,000 table names", Variants::shardedTables);
         packets.put("Chinese text", Variants::chineseText);
         packets.put("long text and NULLs", Variants::longTextAndNulls);
         packets.put("MySQL GTIDs", Variants::withGtids);

@@ -63,6 +63,16 @@ final class Variants {
         });
     }
 
+    /** Shards that differ in their tables' names. Each entry goes to another one. */
+    static List<byte[]> shardedTables() {
+        AtomicInteger count = new AtomicInteger();
+        return rewriteEntries(entry -> {
+            if (entry.getEntryType() == CanalEntry.EntryType.ROWDATA) {
+                entry.getHeaderBuilder().setTableName("orders_" + count.incrementAndGet());
+            }
+        });
+    }
+
     /** Chinese in every text value and every column name. */
     static List<byte[]> chineseText() {
         return rewriteColumns(column -> {

@@ -229,6 +229,25 @@ class ShapesTest {
     }
 
     @Test
+    void shardsThatShareAShapeKeepTheirOwnNamesAndTypes() {
+        ChangeDecoder decoder = Codecs.decoder(Json.CANAL, Map.of("exclude-tables", ".*_7"));
+        for (int i = 0; i < 400; i++) {
+            int shard = random.nextInt(40);
+            boolean altered = shard % 3 == 0;
+            List<RowChange> rows = TestData.rows(decoder.decode(Json.bytes(
+                    "{'type':'INSERT','database':'d','table':'orders_%d','mysqlType':{'a':'%s'},'data':[{'a':'%d'}]}"
+                            .formatted(shard, altered ? "bigint" : "int", i))));
+
+            assertThat(rows)
+                    .map(row -> List.of(row.table().name(), row.row().get("a")))
+                    .isEqualTo(
+                            shard == 7
+                                    ? List.of()
+                                    : List.of(List.of("orders_" + shard, altered ? (Object) (long) i : (Object) i)));
+        }
+    }
+
+    @Test
     void aKeptEventHoldsItsRowAndNotItsMessage() {
         List<RowChange> rows = Json.rows("{'type':'INSERT','data':[{'a':'1'},{'a':'" + "x".repeat(1 << 20) + "'}]}");
 

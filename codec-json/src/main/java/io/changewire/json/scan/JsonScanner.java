@@ -1,5 +1,7 @@
 package io.changewire.json.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import io.changewire.Limits;
@@ -10,6 +12,7 @@ import io.changewire.spi.CacheBudget;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,20 +67,37 @@ public final class JsonScanner<T extends Table> {
             }
         }
         streak = false;
-        List<Shape<T>> candidates = usesShapes ? shapes.candidates(message) : List.of();
+        if (!usesShapes) {
+            return walk(message, bytes);
+        }
+        long name = shapes.findName(message);
+        Scan<T> scan = matchAny(shapes.ofTable(message, name), likely, bytes, message.length());
+        if (scan != null) {
+            return scan;
+        }
+        scan = matchAny(shapes.ofShards(message, name), likely, bytes, message.length());
+        if (scan == null) {
+            return walk(message, bytes);
+        }
+        shapes.adopt(message, name, requireNonNull(last));
+        budget.charge(ShapeIndex.NAME_BYTES);
+        return scan;
+    }
+
+    private @Nullable Scan<T> matchAny(List<Shape<T>> candidates, @Nullable Shape<T> tried, byte[] bytes, int length) {
         // While little matches, trying the older shapes too would cost more than it saves.
         int tries = credit > 0 ? candidates.size() : Math.min(candidates.size(), 1);
         for (int i = 0; i < tries; i++) {
             Shape<T> shape = candidates.get(i);
-            Scan<T> scan = new Scan<>(grammar, bytes, message.length());
-            if (shape != likely && shape.match(scan)) {
+            Scan<T> scan = new Scan<>(grammar, bytes, length);
+            if (shape != tried && shape.match(scan)) {
                 credit = Math.min(credit + 1, MOST_CREDIT);
                 streak = shape == last;
                 last = shape;
                 return scan;
             }
         }
-        return walk(message, bytes);
+        return null;
     }
 
     private Scan<T> walk(WireMessage message, byte[] bytes) throws IOException {
@@ -99,13 +119,16 @@ public final class JsonScanner<T extends Table> {
 
     private void learn(WireMessage message, JacksonWalk walk, Scan<T> scan) {
         Variation.Sample sample = new Variation.Sample(walk, scan.bytes);
-        shapes.candidates(message).forEach(earlier -> variation.compare(earlier.sample(), sample));
+        long name = shapes.findName(message);
+        Stream.of(shapes.ofTable(message, name), shapes.ofShards(message, name))
+                .flatMap(List::stream)
+                .forEach(earlier -> variation.compare(earlier.sample(), sample));
         Shape<T> shape = new Shape<>(walk, scan, sample, variation, runs, containers);
         if (shape.match(new Scan<>(grammar, scan.bytes, scan.length))) {
             shapes.add(message, shape);
         }
         // Its runs are kept either way.
-        budget.charge(shape.weight());
+        budget.charge(shape.weight() + 2L * ShapeIndex.NAME_BYTES);
     }
 
     private boolean mayLearn() {

@@ -4,17 +4,21 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.changewire.WireMessage;
 import io.changewire.spi.Bytes;
+import io.changewire.spi.Cells;
 import io.changewire.spi.HashIndex;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * Finds the shapes that a message might have, by the table name in it. That is only a hint, since a shape checks
- * every byte: tables of one name in many databases share a shape if they have the same columns.
+ * every byte: tables of one name in many databases share a shape if they have the same columns, and so do shards, whose names differ only in their digits.
  *
  * @param <T> the format's kind of table
  */
 final class ShapeIndex<T extends Table> {
+    /** Roughly the memory that a name takes. */
+    static final int NAME_BYTES = 192;
+
     private static final int MOST_PER_NAME = 8;
     private static final int FARTHEST = 1024;
     private static final long TABLE_KEY = Bytes.word("\"table\":".getBytes(US_ASCII), 0);
@@ -24,12 +28,22 @@ final class ShapeIndex<T extends Table> {
     private boolean fromEnd = true;
     private int leastDistance = FARTHEST;
 
-    /** The shapes to try, the newest first. */
-    List<Shape<T>> candidates(WireMessage message) {
-        List<Shape<T>> shapes = byName.get(hint(message));
+    /** The shapes of the message's table, the newest first. */
+    List<Shape<T>> ofTable(WireMessage message, long name) {
+        return get(nameHash(message, name));
+    }
+
+    /** The shapes that were learned last from tables with such a name. */
+    List<Shape<T>> ofShards(WireMessage message, long name) {
+        return get(stemHash(message, name));
+    }
+
+    private List<Shape<T>> get(long hash) {
+        List<Shape<T>> shapes = byName.get(hash);
         return shapes == null ? List.of() : shapes;
     }
 
+    /** Adds a shape that was learned from the message. */
     void add(WireMessage message, Shape<T> shape) {
         int backwards = search(message, true, 0);
         int forwards = search(message, false, 0);
@@ -37,24 +51,49 @@ final class ShapeIndex<T extends Table> {
             fromEnd = backwards <= forwards;
         }
         leastDistance = Math.min(leastDistance, fromEnd ? backwards : forwards);
-        List<Shape<T>> shapes = new ArrayList<>(candidates(message));
+        long name = findName(message);
+        adopt(message, name, shape);
+        putFirst(stemHash(message, name), shape);
+    }
+
+    /** Makes a shape one of the table's own. */
+    void adopt(WireMessage message, long name, Shape<T> shape) {
+        putFirst(nameHash(message, name), shape);
+    }
+
+    private void putFirst(long hash, Shape<T> shape) {
+        List<Shape<T>> shapes = new ArrayList<>(get(hash));
         shapes.add(0, shape);
-        byName.put(hint(message), List.copyOf(shapes.subList(0, Math.min(shapes.size(), MOST_PER_NAME))));
+        byName.put(hash, List.copyOf(shapes.subList(0, Math.min(shapes.size(), MOST_PER_NAME))));
     }
 
     void clear() {
         byName.clear();
     }
 
-    private long hint(WireMessage message) {
+    private static long nameHash(WireMessage message, long name) {
+        return Bytes.hash(0, message.array(), Cells.offset(name), Cells.length(name));
+    }
+
+    private static long stemHash(WireMessage message, long name) {
+        long hash = -1;
+        for (int at = Cells.offset(name); at < Cells.end(name); at++) {
+            byte letter = message.array()[at];
+            hash = letter >= '0' && letter <= '9' ? hash : 31 * hash + letter;
+        }
+        return hash;
+    }
+
+    /** The span of the table's name in the message's array, which the other methods take. Empty if there is none. */
+    long findName(WireMessage message) {
         int distance = search(message, fromEnd, leastDistance);
         if (distance == FARTHEST) {
-            return 0;
+            return Cells.span(0, 0);
         }
         byte[] bytes = message.array();
         int name = indexAt(message, fromEnd, distance) + Long.BYTES + 1;
         int nameEnd = Bytes.indexOf(bytes, name + 1, Math.min(message.end(), name + FARTHEST), '"');
-        return Bytes.hash(0, bytes, name, nameEnd - name);
+        return Cells.span(name, Math.max(nameEnd - name, 0));
     }
 
     /** How far from one end the key is, or {@link #FARTHEST}. */

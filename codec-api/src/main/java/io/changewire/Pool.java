@@ -2,7 +2,7 @@ package io.changewire;
 
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,27 +11,40 @@ import org.jspecify.annotations.Nullable;
  * and unlike a thread-local it neither grows with threads that come and go nor outlives its owner.
  */
 final class Pool<T> {
+    private static final int SLOTS = 16;
+    // References this far apart lie in different cache lines.
+    private static final int STRIDE = 32;
+
     private final Supplier<T> factory;
-    // A single thread only ever touches this slot, which spares it the deque's allocation.
-    private final AtomicReference<@Nullable T> first;
+    // A thread tries its own slot first, so a busy one keeps its instance, and that stays in its processor's cache.
+    private final AtomicReferenceArray<@Nullable T> slots = new AtomicReferenceArray<>((SLOTS + 1) * STRIDE);
     private final Deque<T> others = new ConcurrentLinkedDeque<>();
 
     /** Makes the first instance at once, so that a bad configuration fails early. */
     Pool(Supplier<T> factory) {
         this.factory = factory;
-        first = new AtomicReference<>(factory.get());
+        giveBack(factory.get());
     }
 
     T take() {
-        T idle = first.getAndSet(null);
-        if (idle == null) {
-            idle = others.pollFirst();
+        T idle = slots.getAndSet(ownSlot(), null);
+        return idle != null ? idle : takeAny();
+    }
+
+    private T takeAny() {
+        T idle = others.pollFirst();
+        for (int slot = STRIDE; idle == null && slot < slots.length(); slot += STRIDE) {
+            idle = slots.get(slot) == null ? null : slots.getAndSet(slot, null);
         }
         return idle != null ? idle : factory.get();
     }
 
+    private static int ownSlot() {
+        return (1 + ((int) Thread.currentThread().getId() & (SLOTS - 1))) * STRIDE;
+    }
+
     void giveBack(T instance) {
-        if (!first.compareAndSet(null, instance)) {
+        if (!slots.compareAndSet(ownSlot(), null, instance)) {
             others.addFirst(instance);
         }
     }

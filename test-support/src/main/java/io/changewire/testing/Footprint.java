@@ -12,7 +12,8 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,8 +65,8 @@ public final class Footprint {
             elements.forEach(this::visit);
             return 40 + (long) REFERENCE * elements.size();
         }
-        if (object instanceof AtomicReference<?> reference) {
-            visit(reference.get());
+        if (object instanceof AtomicReferenceArray<?> references) {
+            IntStream.range(0, references.length()).forEach(index -> visit(references.get(index)));
         } else if (object instanceof IntBuffer numbers) {
             visit(numbers.array());
         } else if (object instanceof String text) {

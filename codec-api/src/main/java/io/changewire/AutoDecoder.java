@@ -11,13 +11,15 @@ final class AutoDecoder implements ChangeDecoder {
     private final Providers providers;
     private final Map<String, String> given;
     private final Options options;
+    private final int maxBytes;
     // Made on first use: a format that never occurs need not have the options that it requires.
-    private final Map<String, ChangeDecoder> decoders = new ConcurrentHashMap<>();
+    private final Map<DecoderProvider, ChangeDecoder> decoders = new ConcurrentHashMap<>();
 
     AutoDecoder(Providers providers, Map<String, String> given) {
         this.providers = providers;
         this.given = Map.copyOf(given);
         options = providers.parseDecoderOptions(Codecs.AUTO, given);
+        maxBytes = options.get(Limits.MAX_MESSAGE_BYTES);
     }
 
     @Override
@@ -25,7 +27,7 @@ final class AutoDecoder implements ChangeDecoder {
         if (GuardedDecoder.isTombstone(message)) {
             return List.of();
         }
-        int maxBytes = options.get(Limits.MAX_MESSAGE_BYTES);
+
         if (message.length() > maxBytes) {
             throw Limits.messageTooLong(maxBytes).inFormat(Codecs.AUTO);
         }
@@ -37,8 +39,11 @@ final class AutoDecoder implements ChangeDecoder {
             throw new DecodeException(reason).advise("name its format").at(0).inFormat(Codecs.AUTO);
         }
         DecoderProvider provider = candidates.get(0);
-        return decoders.computeIfAbsent(provider.format(), format -> new GuardedDecoder(provider, providers, given))
-                .decode(message);
+        ChangeDecoder decoder = decoders.get(provider);
+        if (decoder == null) {
+            decoder = decoders.computeIfAbsent(provider, unused -> new GuardedDecoder(provider, providers, given));
+        }
+        return decoder.decode(message);
     }
 
     private static String names(List<DecoderProvider> providers) {

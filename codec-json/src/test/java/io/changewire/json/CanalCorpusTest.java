@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
 import io.changewire.RowChange;
+import io.changewire.WireMessage;
+import io.changewire.spi.DecoderProvider;
 import io.changewire.testing.TestData;
 import io.changewire.testing.Truth;
 import io.changewire.testing.Truth.Difference;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -127,6 +130,25 @@ class CanalCorpusTest {
     void autoRecognisesEveryMessage(Path capture) {
         assertThat(decode("auto", capture))
                 .isEqualTo(decode(TestData.name(capture).contains("json") ? Json.CANAL : "canal-protobuf", capture));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            quoteCharacter = '`',
+            value = {
+                "{'database':'d','table':'t','type':'update','data':{}}; maxwell-json",
+                "{'database':'d','table':'t','type':'UPDATE','data':[]}; canal-json",
+                "{'id':0,'database':'d','table':'t','pkNames':null}; canal-json",
+                "{'table':'d.t','op_type':'I'}; ogg-json",
+                "{'table':'d.t','before':{},'op_type':'D'}; ogg-json",
+                "{'table':'a\\'_'op_type':',':1,'type':'insert'}; ",
+                "{'table':'a\\',\\'op_type\\':','type':'insert'}; maxwell-json"
+            })
+    void aJsonFormatIsToldByItsMembersAndNotByTextInAName(String json, String format) {
+        assertThat(Codecs.providers().recognizing(WireMessage.of(Json.bytes(json))))
+                .map(DecoderProvider::format)
+                .isEqualTo(format == null ? List.of() : List.of(format));
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.WireMessage;
 import io.changewire.spi.ByteRun;
+import io.changewire.spi.Bytes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -17,8 +18,18 @@ public enum JsonFormat {
     MAXWELL,
     OGG;
 
-    private static final ByteRun CANALS_START = ByteRun.of("{\"data\":[");
-    private static final ByteRun CONNECTS_START = ByteRun.of("{\"schema\":{");
+    // What producers write first, which spares the parser: members that tell nothing, and then one that does.
+    private static final List<ByteRun> NAMES = List.of(ByteRun.of("\"database\":\""), ByteRun.of("\"table\":\""));
+    private static final ByteRun TICDCS_ID = ByteRun.of("\"id\":0,");
+    private static final List<Sign> SIGNS = List.of(
+            new Sign("\"data\":[", CANAL),
+            new Sign("\"schema\":{", DEBEZIUM),
+            new Sign("\"type\":\"insert\"", MAXWELL),
+            new Sign("\"type\":\"update\"", MAXWELL),
+            new Sign("\"type\":\"delete\"", MAXWELL),
+            new Sign("\"op_type\":", OGG),
+            new Sign("\"pkNames\":", CANAL));
+    // GoldenGate has a before too, but writes its table first.
     private static final ByteRun DEBEZIUMS_START = ByteRun.of("{\"before\":");
     private static final Pattern MAXWELLS_TYPE =
             Pattern.compile("insert|update|delete|(bootstrap|table|database)-[a-z]+");
@@ -30,13 +41,9 @@ public enum JsonFormat {
 
     /** Whether the message is in this format, going by the first member that tells. */
     public boolean recognizes(WireMessage message) throws IOException {
-        // These starts spare the parser. GoldenGate has a before too, but writes its table first.
-        if (CANALS_START.isAt(message.array(), message.offset(), message.end())) {
-            return this == CANAL;
-        }
-        if (CONNECTS_START.isAt(message.array(), message.offset(), message.end())
-                || DEBEZIUMS_START.isAt(message.array(), message.offset(), message.end())) {
-            return this == DEBEZIUM;
+        JsonFormat usual = toldByUsualStart(message.array(), message.offset(), message.end());
+        if (usual != null) {
+            return usual == this;
         }
         int start = Jackson.afterByteOrderMark(message);
         if (start == message.end()
@@ -62,6 +69,31 @@ public enum JsonFormat {
         }
     }
 
+    private static @Nullable JsonFormat toldByUsualStart(byte[] bytes, int start, int end) {
+        if (start == end || bytes[start] != '{') {
+            return null;
+        }
+        if (DEBEZIUMS_START.isAt(bytes, start, end)) {
+            return DEBEZIUM;
+        }
+        int at = start + 1 + (TICDCS_ID.isAt(bytes, start + 1, end) ? TICDCS_ID.length() : 0);
+        for (ByteRun name : NAMES) {
+            if (name.isAt(bytes, at, end)) {
+                int quote = Bytes.indexOf(bytes, at + name.length(), end, '"');
+                if (bytes[quote - 1] == '\\') {
+                    return null;
+                }
+                at = quote + "\",".length();
+            }
+        }
+        for (Sign sign : SIGNS) {
+            if (sign.member.isAt(bytes, at, end)) {
+                return sign.format;
+            }
+        }
+        return null;
+    }
+
     private static @Nullable JsonFormat toldBy(String name, JsonToken token, JsonParser parser) throws IOException {
         return switch (name) {
             case "mysqlType", "sqlType", "pkNames", "isDdl" -> CANAL;
@@ -80,5 +112,11 @@ public enum JsonFormat {
                 token == JsonToken.VALUE_STRING && List.of("BEGIN", "END").contains(parser.getText()) ? DEBEZIUM : null;
             default -> null;
         };
+    }
+
+    private record Sign(ByteRun member, JsonFormat format) {
+        Sign(String member, JsonFormat format) {
+            this(ByteRun.of(member), format);
+        }
     }
 }

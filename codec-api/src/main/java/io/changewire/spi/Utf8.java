@@ -50,8 +50,11 @@ public final class Utf8 {
         // In each of these, only the top bit of each byte counts.
         long doubts = 0;
         long owed = 0;
-        for (int left = length; left > 0; left -= Long.BYTES) {
-            long word = Bytes.paddedWord(bytes, offset + length - left) & Bytes.firstBytes(left);
+        int end = offset + length;
+        for (int at = offset; at < end; at += Long.BYTES) {
+            long word = at <= end - Long.BYTES
+                    ? Bytes.word(bytes, at)
+                    : Bytes.paddedWord(bytes, at) & Bytes.firstBytes(end - at);
             long leads = word & word << 1;
             long leadsOfThree = leads & word << 2;
             long continuations = word ^ leads;
@@ -72,6 +75,10 @@ public final class Utf8 {
     public static int skipValid(byte[] bytes, int from, int end) {
         int at = from;
         while (at < end) {
+            while (at <= end - 2 * Long.BYTES
+                    && ((Bytes.word(bytes, at) | Bytes.word(bytes, at + Long.BYTES)) & Bytes.HIGH_BITS) == 0) {
+                at += 2 * Long.BYTES;
+            }
             long high = Bytes.paddedWord(bytes, at) & Bytes.HIGH_BITS;
             at += Bytes.firstSetByte(high);
             if (high != 0 && at < end) {

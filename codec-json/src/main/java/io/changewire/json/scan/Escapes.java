@@ -32,29 +32,32 @@ final class Escapes {
     }
 
     /**
-     * Replaces the escapes of a checked string where it stands, and returns its new span. Half of a surrogate pair
-     * becomes bytes that are not UTF-8, and the span is then tagged {@link Tokens#BROKEN}.
+     * Writes the checked string that starts at index {@code start} of {@code bytes} without its escapes, over its span in
+     * {@code target}, and returns its new span. Half of a surrogate pair becomes bytes that are not UTF-8, and the span
+     * is then tagged {@link Tokens#BROKEN}.
      */
-    static long undo(byte[] bytes, long span) {
-        int start = Cells.offset(span);
-        int end = Cells.end(span);
-        int to = Bytes.indexOf(bytes, start, end, '\\');
-        int from = to;
+    static long undo(byte[] bytes, int start, byte[] target, long span) {
+        int end = start + Cells.length(span);
+        int from = start;
+        int to = Cells.offset(span);
         int tag = Tokens.STRING;
         while (from < end) {
-            if (bytes[from] != '\\') {
-                int plain =
-                        from <= end - Long.BYTES ? Bytes.firstSetByte(Bytes.find(Bytes.word(bytes, from), '\\')) : 0;
-                // A whole word may be written only where it covers nothing that is still to be read.
-                if (plain > 0 && to + Long.BYTES <= from + plain) {
-                    Bytes.copyWord(bytes, from, bytes, to);
-                    from += plain;
-                    to += plain;
-                } else {
-                    bytes[to++] = bytes[from++];
+            if (from <= end - Long.BYTES) {
+                // What follows a backslash in the word is overwritten.
+                Bytes.copyWord(bytes, from, target, to);
+                long backslashes = Bytes.find(Bytes.word(bytes, from), '\\');
+                if (backslashes == 0) {
+                    from += Long.BYTES;
+                    to += Long.BYTES;
+                    continue;
                 }
+                from += Bytes.firstSetByte(backslashes);
+                to += Bytes.firstSetByte(backslashes);
+            }
+            if (bytes[from] != '\\') {
+                target[to++] = bytes[from++];
             } else if (bytes[from + 1] != 'u') {
-                bytes[to++] = BY_LETTER[bytes[from + 1] & 0xFF];
+                target[to++] = BY_LETTER[bytes[from + 1] & 0xFF];
                 from += 2;
             } else {
                 int codePoint = codeUnit(bytes, from, end);
@@ -67,10 +70,10 @@ final class Escapes {
                 tag = Character.isBmpCodePoint(codePoint) && Character.isSurrogate((char) codePoint)
                         ? Tokens.BROKEN
                         : tag;
-                to = putUtf8(bytes, to, codePoint);
+                to = putUtf8(target, to, codePoint);
             }
         }
-        return Cells.tagged(Cells.span(start, to - start), tag);
+        return Cells.tagged(Cells.span(Cells.offset(span), to - Cells.offset(span)), tag);
     }
 
     /** The value of the escape of four hex digits at {@code at}; negative if there is none. */

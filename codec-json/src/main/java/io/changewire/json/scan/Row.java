@@ -50,10 +50,13 @@ public final class Row {
         }
     }
 
-    void unescapeIn(byte[] copy) {
+    /** Undoes the escapes in a copy, to which the spans point, and in which this row starts at {@code copyStart}. */
+    void unescape(byte[] message, byte[] copy, int copyStart) {
         for (int i = 0; hasTag(Tokens.ESCAPED) && i < cells.length; i++) {
             if (Cells.isSpan(cells[i]) && (Cells.tag(cells[i]) & ~Tokens.MARKED) == Tokens.ESCAPED) {
-                cells[i] = Cells.tagged(Escapes.undo(copy, cells[i]), Cells.tag(cells[i]) & Tokens.MARKED);
+                int original = Cells.offset(cells[i]) - copyStart + start;
+                cells[i] = Cells.tagged(
+                        Escapes.undo(message, original, copy, cells[i]), Cells.tag(cells[i]) & Tokens.MARKED);
             }
         }
     }

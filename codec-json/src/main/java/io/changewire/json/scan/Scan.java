@@ -195,7 +195,7 @@ public final class Scan<T extends Table> {
         byte[] copy = detach(after, before.end - before.start);
         System.arraycopy(bytes, before.start, copy, afterLength, before.end - before.start);
         before.moveBy(afterLength, beforeIsSparse ? after.cells : null);
-        before.unescapeIn(copy);
+        before.unescape(bytes, copy, afterLength);
         return RowChange.update(
                         RowImage.ofCells(schema, copy, before.cells, null),
                         RowImage.ofCells(schema, copy, after.cells, null))
@@ -207,7 +207,7 @@ public final class Scan<T extends Table> {
     private byte[] detach(Row row, int moreRoom) {
         // A spare word lets readers load the last value in one go.
         byte[] copy = Arrays.copyOfRange(bytes, row.start, row.end + moreRoom + Long.BYTES - 1);
-        row.unescapeIn(copy);
+        row.unescape(bytes, copy, 0);
         return copy;
     }
 }

@@ -93,7 +93,8 @@ public final class Tokens {
         if (Cells.tag(token) != ESCAPED) {
             return Utf8.decode(bytes, Cells.offset(token), Cells.length(token));
         }
-        byte[] copy = Arrays.copyOfRange(bytes, Cells.offset(token), Cells.end(token));
-        return Utf8.decode(copy, 0, Cells.length(Escapes.undo(copy, Cells.span(0, copy.length))));
+        byte[] text = new byte[Cells.length(token)];
+        return Utf8.decode(
+                text, 0, Cells.length(Escapes.undo(bytes, Cells.offset(token), text, Cells.span(0, text.length))));
     }
 }

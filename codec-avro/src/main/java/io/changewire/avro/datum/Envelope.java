@@ -1,12 +1,9 @@
 package io.changewire.avro.datum;
 
-import io.changewire.ColumnType.Kind;
-import io.changewire.DecodeException;
 import io.changewire.RowImage;
 import io.changewire.spi.Cells;
 import io.changewire.spi.Utf8;
 import io.changewire.spi.connect.DebeziumMessage;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -24,13 +21,15 @@ final class Envelope extends DebeziumMessage implements Supplier<Map<String, Str
             IntStream.range(0, 128).mapToObj(Character::toString).toArray(String[]::new);
 
     private final RecordNode record;
+    private final EnvelopeExtras extras;
     private final byte[] bytes;
     private final RowCells members;
     private final int origin;
 
     /** The spans of {@code members} count from {@code origin}. A number can be a span too, of its encoding. */
-    Envelope(RecordNode record, byte[] bytes, RowCells members, int origin) {
+    Envelope(RecordNode record, EnvelopeExtras extras, byte[] bytes, RowCells members, int origin) {
         this.record = record;
+        this.extras = extras;
         this.bytes = bytes;
         this.members = members;
         this.origin = origin;
@@ -88,32 +87,6 @@ final class Envelope extends DebeziumMessage implements Supplier<Map<String, Str
 
     @Override
     public Map<String, String> get() {
-        Map<String, String> extras = new LinkedHashMap<>();
-        RowImage whole = whole();
-        for (int field = 0; field < whole.size(); field++) {
-            String name = whole.schema().column(field).name();
-            if (EnvelopePlan.IMAGES.contains(name)) {
-                continue;
-            }
-            RowImage group = whole.schema().column(field).type().kind() == Kind.ROW ? whole.getRow(field) : null;
-            if (group == null) {
-                addExtra(name, whole, field, extras);
-            }
-            for (int inner = 0; group != null && inner < group.size(); inner++) {
-                addExtra(name + "." + group.schema().column(inner).name(), group, inner, extras);
-            }
-        }
-        return extras;
-    }
-
-    private static void addExtra(String path, RowImage holder, int field, Map<String, String> extras) {
-        extraName(path).ifPresent(name -> {
-            try {
-                extras.computeIfAbsent(name, unused -> holder.getString(field));
-            } catch (DecodeException e) {
-                // A source is compared and printed with its extras, and neither may throw.
-                extras.put(name, "<" + e.reason() + ">");
-            }
-        });
+        return extras.of(whole());
     }
 }

@@ -37,6 +37,7 @@ final class EnvelopePlan implements Plan {
     private final Part[] parts;
     private final boolean shapes;
     private final RecordNode whole;
+    private final EnvelopeExtras extras;
     private final @Nullable EnvelopeTail tail;
     private @Nullable EnvelopeImage before;
     private @Nullable EnvelopeImage after;
@@ -45,6 +46,7 @@ final class EnvelopePlan implements Plan {
     EnvelopePlan(Schema writer, @Nullable Schema reader, Compiler compiler, CacheBudget budget) {
         shapes = compiler.shapes();
         whole = compiler.record(writer, writer);
+        extras = new EnvelopeExtras(whole.schema());
         List<Part> found = new ArrayList<>();
         List<Field> flat = new ArrayList<>();
         Map<RecordNode, RowSchemas> schemas = new HashMap<>();
@@ -171,7 +173,7 @@ final class EnvelopePlan implements Plan {
         }
         byte[] bytes = in.copyDatum(0);
         int origin = shape == null ? 0 : bytes.length - shape.length;
-        Envelope message = new Envelope(whole, bytes, members == null ? NO_MEMBERS : members, origin);
+        Envelope message = new Envelope(whole, extras, bytes, members == null ? NO_MEMBERS : members, origin);
         TableId table = shape == null ? message.table() : shape.table(message);
         return message.toEvent(
                 old == null ? null : requireNonNull(before).build(old, bytes, table, key),

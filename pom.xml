@@ -209,6 +209,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Linking each concatenation at run time would cost a fifth of a cold start. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>

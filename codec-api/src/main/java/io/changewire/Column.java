@@ -2,6 +2,8 @@ package io.changewire;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A column of a {@link RowSchema}.
  *
@@ -14,6 +16,20 @@ public record Column(String name, ColumnType type, int position) {
     public Column {
         requireNonNull(name, "name");
         requireNonNull(type, "type");
+    }
+
+    // Written out for a quick start, as in TableId.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Column that
+                && position == that.position
+                && name.equals(that.name)
+                && type.equals(that.type);
+    }
+
+    @Override
+    public int hashCode() {
+        return (name.hashCode() * 31 + type.hashCode()) * 31 + position;
     }
 
     @Override

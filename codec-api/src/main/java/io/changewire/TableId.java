@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's name. A part that the message does not tell is empty.
@@ -25,6 +26,20 @@ public record TableId(String database, String schema, String name) {
     /** A table with no schema level, as in MySQL. */
     public static TableId of(String database, String name) {
         return new TableId(database, "", name);
+    }
+
+    // A record's own equals and hashCode take tens of milliseconds to link, on the first message.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TableId that
+                && name.equals(that.name)
+                && database.equals(that.database)
+                && schema.equals(that.schema);
+    }
+
+    @Override
+    public int hashCode() {
+        return (database.hashCode() * 31 + schema.hashCode()) * 31 + name.hashCode();
     }
 
     /** The known parts, joined by dots. */

@@ -16,6 +16,10 @@ final class Values {
 
     /** The value itself if it is immutable; otherwise a copy that shares nothing mutable with it. */
     static @Nullable Object isolate(@Nullable Object value) {
+        // A failing test for an interface is slow, so the usual classes come first.
+        if (value instanceof Number || value instanceof String) {
+            return value;
+        }
         if (value instanceof byte[] bytes) {
             return bytes.clone();
         }

@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,8 @@ public final class UnavailableValue {
     // PostgreSQL's hstore, which by default is a string of JSON.
     private static final String AS_HSTORE = "{\"" + TEXT + "\":\"" + TEXT + "\"}";
     private static final ByteRun HSTORE_RUN = ByteRun.of(AS_HSTORE);
-    private static final String AS_UUID = UUID.nameUUIDFromBytes(BYTES).toString();
+    // UUID.nameUUIDFromBytes(BYTES), which would load the security providers at every start.
+    private static final String AS_UUID = "b68a35a7-17ad-35b3-af2a-ae46edb4545a";
 
     private UnavailableValue() {}
 

@@ -11,7 +11,7 @@ import java.util.Map;
 final class RowSchemas {
     private final RecordNode record;
     private final CacheBudget budget;
-    private final Map<Identity, RowSchema> known = new HashMap<>(2);
+    private final Map<Map.Entry<TableId, List<String>>, RowSchema> known = new HashMap<>(2);
     private RowSchema last;
     private TableId lastTable;
     private List<String> lastKey = List.of();
@@ -21,24 +21,22 @@ final class RowSchemas {
         this.budget = budget;
         last = record.schema();
         lastTable = last.table();
-        known.put(new Identity(lastTable, lastKey), last);
+        known.put(Map.entry(lastTable, lastKey), last);
     }
 
     @SuppressWarnings("ReferenceEquality") // A shortcut: the messages of one shape bring the same instance.
     RowSchema of(TableId table, List<String> key) {
         if (table != lastTable || !key.equals(lastKey)) {
-            last = known.computeIfAbsent(new Identity(table, key), this::build);
+            last = known.computeIfAbsent(Map.entry(table, key), unused -> build(table, key));
             lastTable = table;
             lastKey = key;
         }
         return last;
     }
 
-    private RowSchema build(Identity identity) {
-        RowSchema schema = record.schemaOf(identity.table(), identity.key());
-        budget.charge(512 + 2L * identity.toString().length() + (long) CacheBudget.COLUMN_BYTES * schema.size());
+    private RowSchema build(TableId table, List<String> key) {
+        RowSchema schema = record.schemaOf(table, key);
+        budget.charge(512 + 2L * (table + "" + key).length() + (long) CacheBudget.COLUMN_BYTES * schema.size());
         return schema;
     }
-
-    private record Identity(TableId table, List<String> key) {}
 }

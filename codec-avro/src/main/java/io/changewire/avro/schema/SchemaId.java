@@ -3,6 +3,7 @@ package io.changewire.avro.schema;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a message names its writer's schema.
@@ -19,6 +20,17 @@ public record SchemaId(Kind kind, long high, long low) {
             case GUID -> new UUID(high, low).toString();
             case FINGERPRINT -> HexFormat.of().toHexDigits(low);
         };
+    }
+
+    // Written out for a quick start, as in TableId.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SchemaId that && low == that.low && high == that.high && kind == that.kind;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(high * 31 + low);
     }
 
     @Override

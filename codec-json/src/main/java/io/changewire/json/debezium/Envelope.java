@@ -131,9 +131,8 @@ final class Envelope extends DebeziumMessage {
 
     private static void addExtras(Map<String, String> extras, Grammar.Member object, byte @Nullable [] json) {
         if (json != null) {
-            JsonTree.scalarsOf(json)
-                    .forEach((name, value) ->
-                            extraName(object + "." + name).ifPresent(extra -> extras.put(extra, value)));
+            JsonTree.forEachScalar(
+                    json, (name, value) -> extraName(object + "." + name).ifPresent(extra -> extras.put(extra, value)));
         }
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as maps, lists, strings, nulls and {@link Bare} text. Unlike databind's tree, it costs nothing at start-up. */
@@ -48,9 +49,27 @@ public final class JsonTree {
         return scalars;
     }
 
-    /** The scalar members of a JSON object, as text. */
+    /** The scalar members of a JSON object that Jackson has accepted before, as text. */
     public static Map<String, String> scalarsOf(byte[] json) {
-        return scalars(parse(json, 0, json.length));
+        Map<String, String> scalars = new LinkedHashMap<>();
+        forEachScalar(json, scalars::put);
+        return scalars;
+    }
+
+    /** As {@link #scalarsOf}, without the map. */
+    public static void forEachScalar(byte[] json, BiConsumer<String, String> action) {
+        try (JsonParser parser = Jackson.parser(json, 0, json.length)) {
+            parser.nextToken();
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                JsonToken token = parser.nextToken();
+                if (token.isScalarValue() && token != JsonToken.VALUE_NULL) {
+                    action.accept(name, parser.getText());
+                }
+                parser.skipChildren();
+            }
+        } catch (IOException e) {
+            throw new DecodeException("the JSON is malformed");
+        }
     }
 
     private static @Nullable Object read(JsonParser parser, JsonToken token) throws IOException {

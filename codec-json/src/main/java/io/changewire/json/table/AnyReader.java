@@ -75,10 +75,10 @@ final class AnyReader extends CellReader {
 
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
-        // The text of a container or of any other number is verbatim too, but its value can be refused.
-        boolean isShortInteger =
-                Cells.tag(cell) == Tokens.BARE && Digits.parse(bytes, Cells.offset(cell), Cells.length(cell)) >= 0;
-        return isShortInteger || (Tokens.isString(cell) && Tokens.TEXT.isVerbatim(bytes, cell));
+        // The text of a container or of an exponent is verbatim too, but its value can be refused.
+        return Cells.tag(cell) == Tokens.BARE
+                ? NUMBERS.isVerbatim(bytes, cell)
+                : Tokens.isString(cell) && Tokens.TEXT.isVerbatim(bytes, cell);
     }
 
     @Override

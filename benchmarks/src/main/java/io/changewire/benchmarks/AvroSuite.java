@@ -5,11 +5,15 @@ import static java.util.function.UnaryOperator.identity;
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
+import io.changewire.Framing;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
+import io.changewire.WireMessage;
 import io.changewire.avro.AvroConfluentProvider;
+import io.changewire.avro.AvroProvider;
 import io.changewire.benchmarks.AvroLibraryContender.Reuse;
 import io.changewire.benchmarks.Comparison.Side;
+import java.io.ByteArrayInputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +41,9 @@ final class AvroSuite {
         files.put("long text and wide ids", AvroWorkloads::longText);
         files.put("arrays, maps and records", AvroWorkloads::nested);
         return List.of(
-                containers(files), envelopes(Work.TYPED, Map.of("1,000 shards on one topic", AvroWorkloads::shards)));
+                containers(files),
+                containers("The same, a block at a time", files, AvroSuite::oursOfBlocks),
+                envelopes(Work.TYPED, Map.of("1,000 shards on one topic", AvroWorkloads::shards)));
     }
 
     private static Comparison envelopes(Work work, Map<String, Supplier<List<byte[]>>> workloads) {
@@ -52,11 +58,16 @@ final class AvroSuite {
     }
 
     private static Comparison containers(Map<String, Supplier<List<byte[]>>> workloads) {
+        return containers("Plain records from a container", workloads, AvroSuite::oursOfContainers);
+    }
+
+    private static Comparison containers(
+            String title, Map<String, Supplier<List<byte[]>>> workloads, Supplier<Contender> ours) {
         return new Comparison(
-                "Plain records from a container",
+                title,
                 workloads,
                 List.of(
-                        Side.of("Changewire", AvroSuite::oursOfContainers),
+                        Side.of("Changewire", ours),
                         Side.of(PEER, () -> AvroLibraryContender.ofContainers(Reuse.NO)),
                         Side.of(REUSING, () -> AvroLibraryContender.ofContainers(Reuse.YES))),
                 identity());
@@ -87,11 +98,23 @@ final class AvroSuite {
 
     private static Contender oursOfContainers() {
         ChangeDecoder decoder = Codecs.decoder("avro");
-        return (message, sink) -> {
-            for (ChangeEvent event : decoder.decode(message)) {
-                readAll(((RowChange) event).row(), sink);
+        return (file, sink) -> readRows(decoder.decode(file), sink);
+    }
+
+    private static Contender oursOfBlocks() {
+        ChangeDecoder decoder = Codecs.decoder("avro");
+        return (file, sink) -> {
+            Framing.Reader blocks = new AvroProvider().framing().reader(new ByteArrayInputStream(file), file.length);
+            for (WireMessage block = blocks.next(); block != null; block = blocks.next()) {
+                readRows(decoder.decode(block), sink);
             }
         };
+    }
+
+    private static void readRows(List<ChangeEvent> events, Sink sink) {
+        for (ChangeEvent event : events) {
+            readAll(((RowChange) event).row(), sink);
+        }
     }
 
     private static void readAll(RowImage row, Sink sink) {

@@ -16,7 +16,6 @@ import io.changewire.avro.schema.SchemaText;
 import io.changewire.avro.schema.WriterSchemas;
 import io.changewire.spi.Bytes;
 import io.changewire.spi.MessageDecoder;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,8 +100,7 @@ final class AvroDecoder implements MessageDecoder {
     }
 
     private List<ChangeEvent> readContainer(WireMessage message) throws IOException {
-        Container container = new Container(
-                new ByteArrayInputStream(message.array(), message.offset(), message.length()), maxMessageBytes);
+        Container container = new Container(message, maxMessageBytes);
         Input in = plans.newInput();
         List<ChangeEvent> events = new ArrayList<>();
         int inflatable = maxMessageBytes;

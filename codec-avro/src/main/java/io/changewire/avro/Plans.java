@@ -24,6 +24,7 @@ final class Plans {
 
     private final @Nullable Schema reader;
     private final int maxValues;
+    private final boolean shapes;
     private final CacheBudget budget;
     private final Planner planner;
     private Map<Object, Plan> known = new HashMap<>();
@@ -31,6 +32,7 @@ final class Plans {
     Plans(Options options, @Nullable Schema reader) {
         this.reader = reader;
         maxValues = options.get(Input.MAX_VALUES);
+        shapes = options.get(Options.SHAPES);
         budget = new CacheBudget(options);
         planner = new Planner(options, budget);
     }
@@ -40,7 +42,7 @@ final class Plans {
         if (budget.resetIfSpent()) {
             known = new HashMap<>();
         }
-        return new Input(maxValues);
+        return new Input(maxValues, shapes);
     }
 
     @Nullable

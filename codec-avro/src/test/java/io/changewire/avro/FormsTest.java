@@ -261,4 +261,27 @@ class FormsTest {
 
         assertThat(rows).isEqualTo(50L * count);
     }
+
+    @Test
+    void aLongHeaderIsNotRepeatedForEachTinyBlockAndDamageComesAfterTheGoodOnes() throws IOException {
+        String schema = USER.toString().replaceFirst("\\{", "{\"doc\":\"" + "x".repeat(100_000) + "\",");
+        Schema documented = new Schema.Parser().parse(schema);
+        byte[] file = container(documented, "null", 1, Collections.nCopies(5000, record(documented, "a", 1, null)));
+        Framing.Reader reader =
+                new AvroProvider().framing().reader(new ByteArrayInputStream(file, 0, file.length - 1), 1 << 20);
+        List<ChangeEvent> events = new ArrayList<>();
+        List<Integer> lengths = new ArrayList<>();
+
+        assertThatThrownBy(() -> {
+                    for (WireMessage message = reader.next(); message != null; message = reader.next()) {
+                        lengths.add(message.length());
+                        events.addAll(decoder.decode(message));
+                    }
+                })
+                .hasMessageContaining("truncated");
+
+        assertThat(events).hasSize(4999);
+        assertThat(reader.location()).isEqualTo("block 5000");
+        assertThat(lengths.stream().mapToLong(length -> length).sum()).isLessThan(64L * file.length);
+    }
 }

@@ -3,7 +3,6 @@ package io.changewire.avro.container;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.DecodeException;
-import io.changewire.Limits;
 import io.changewire.WireMessage;
 import io.changewire.spi.ByteRun;
 import java.io.EOFException;
@@ -23,6 +22,7 @@ public final class Container {
     private static final ByteRun MAGIC = ByteRun.of("Obj\1");
     private static final ByteRun MAGIC_BEFORE_1_3 = ByteRun.of("Obj\0");
     private static final int SYNC_BYTES = DataFileConstants.SYNC_SIZE;
+    private static final int MOST_HEADER_PER_BYTE = 64;
 
     private final Recorder held;
     private final BinaryDecoder numbers;
@@ -35,8 +35,17 @@ public final class Container {
     private long blockOffset;
 
     /** {@code maxBytes} bounds the header and a block together. */
-    public Container(InputStream in, int maxBytes) {
-        held = new Recorder(in, maxBytes);
+    Container(InputStream in, int maxBytes) {
+        this(new Recorder(in, maxBytes));
+    }
+
+    /** A container that is read where it lies. */
+    public Container(WireMessage message, int maxBytes) {
+        this(new Recorder(message, maxBytes));
+    }
+
+    private Container(Recorder held) {
+        this.held = held;
         numbers = DecoderFactory.get().directBinaryDecoder(held, null);
     }
 
@@ -52,6 +61,22 @@ public final class Container {
      * @throws DecodeException if the file's layout is broken
      */
     public boolean next() throws IOException {
+        held.dropFrom(headerEnd);
+        return advance();
+    }
+
+    /**
+     * Adds the next block to {@link #alone()} if that is nearly all header, and the block has begun to arrive. Otherwise
+     * a long header and many tiny blocks would take time by their product.
+     */
+    boolean extend() throws IOException {
+        return held.end - headerEnd < headerEnd / MOST_HEADER_PER_BYTE
+                && held.hasArrived()
+                && !startsHeader()
+                && advance();
+    }
+
+    private boolean advance() throws IOException {
         if (held.peek() < 0) {
             return false;
         }
@@ -84,11 +109,12 @@ public final class Container {
     }
 
     private void readHeader() throws IOException {
-        held.keepOnly(0);
+        held.dropFrom(0);
+        int start = held.end;
         held.take(MAGIC.length());
-        if (!MAGIC.isAt(held.bytes, 0, held.size)) {
+        if (!MAGIC.isAt(held.bytes, start, held.end)) {
             throw failure(
-                    MAGIC_BEFORE_1_3.isAt(held.bytes, 0, held.size)
+                    MAGIC_BEFORE_1_3.isAt(held.bytes, start, held.end)
                             ? "the container has the layout of Avro 1.2, which is not supported"
                             : "the container is damaged: neither a header nor a block starts here");
         }
@@ -103,7 +129,7 @@ public final class Container {
             }
         }
         held.take(SYNC_BYTES);
-        headerEnd = held.size;
+        headerEnd = held.end;
         if (schema.length == 0) {
             throw failure("the container's header has no schema");
         }
@@ -111,25 +137,24 @@ public final class Container {
 
     private void readMetadata() throws IOException {
         int start = takeSized();
-        String key = new String(held.bytes, start, held.size - start, UTF_8);
+        String key = new String(held.bytes, start, held.end - start, UTF_8);
         start = takeSized();
         if (key.equals(DataFileConstants.SCHEMA)) {
-            schema = Arrays.copyOfRange(held.bytes, start, held.size);
+            schema = Arrays.copyOfRange(held.bytes, start, held.end);
         } else if (key.equals(DataFileConstants.CODEC)) {
-            codec = new String(held.bytes, start, held.size - start, UTF_8);
+            codec = new String(held.bytes, start, held.end - start, UTF_8);
         }
     }
 
     private void readBlock() throws IOException {
-        held.keepOnly(headerEnd);
         count = numbers.readLong();
         if (count < 0) {
             throw failure("the container is damaged: a block's count of records is negative");
         }
         dataStart = takeSized();
-        dataEnd = held.size;
+        dataEnd = held.end;
         held.take(SYNC_BYTES);
-        if (!Arrays.equals(held.bytes, dataEnd, held.size, held.bytes, headerEnd - SYNC_BYTES, headerEnd)) {
+        if (!Arrays.equals(held.bytes, dataEnd, held.end, held.bytes, headerEnd - SYNC_BYTES, headerEnd)) {
             throw failure("the container is damaged: a block does not end in the header's sync marker");
         }
     }
@@ -140,7 +165,7 @@ public final class Container {
         if (length < 0) {
             throw failure("the container is damaged: a length is negative");
         }
-        int start = held.size;
+        int start = held.end;
         held.take(length);
         return start;
     }
@@ -170,75 +195,8 @@ public final class Container {
         return data.length() == 0 ? data : Compression.named(codec).inflate(data, maxBytes);
     }
 
-    /** The header and the block, which make a container of their own; valid until the next block. */
+    /** The header and the block of a stream, which make a container of their own; valid until the next block. */
     WireMessage alone() {
-        return WireMessage.of(held.bytes, 0, held.size);
-    }
-
-    /** Keeps what is read through it. Its memory grows with the bytes that arrive, not with those declared. */
-    private static final class Recorder extends InputStream {
-        private static final int NONE = -2;
-
-        private final InputStream in;
-        private final int maxBytes;
-        private byte[] bytes = new byte[1 << 10];
-        private int size;
-        private long dropped;
-        private int peeked = NONE;
-
-        Recorder(InputStream in, int maxBytes) {
-            this.in = in;
-            this.maxBytes = maxBytes;
-        }
-
-        long consumed() {
-            return dropped + size;
-        }
-
-        void keepOnly(int first) {
-            dropped += size - first;
-            size = first;
-        }
-
-        int peek() throws IOException {
-            peeked = peeked == NONE ? in.read() : peeked;
-            return peeked;
-        }
-
-        @Override
-        public int read() throws IOException {
-            take(1);
-            return bytes[size - 1] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] target, int offset, int length) throws IOException {
-            take(length);
-            System.arraycopy(bytes, size - length, target, offset, length);
-            return length;
-        }
-
-        void take(long length) throws IOException {
-            if (length > maxBytes - size) {
-                throw Limits.messageTooLong(maxBytes).advise("a block or the header declares that length");
-            }
-            int wanted = size + (int) length;
-            while (size < wanted) {
-                if (size == bytes.length) {
-                    int arrived = (int) Math.min(wanted + (long) SYNC_BYTES, (long) size + in.available());
-                    bytes = Arrays.copyOf(bytes, (int) Math.min(Math.max(2L * size, arrived), maxBytes));
-                }
-                if (peeked >= 0) {
-                    bytes[size++] = (byte) peeked;
-                    peeked = NONE;
-                    continue;
-                }
-                int read = in.read(bytes, size, Math.min(wanted, bytes.length) - size);
-                if (read < 0) {
-                    throw new EOFException();
-                }
-                size += read;
-            }
-        }
+        return WireMessage.of(held.bytes, 0, held.end);
     }
 }

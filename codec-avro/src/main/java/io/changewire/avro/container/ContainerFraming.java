@@ -1,5 +1,6 @@
 package io.changewire.avro.container;
 
+import io.changewire.DecodeException;
 import io.changewire.Framing;
 import io.changewire.Limits;
 import io.changewire.WireMessage;
@@ -10,7 +11,7 @@ import java.io.PushbackInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a container a block at a time. Each message is the header and one block, and so a container itself: it can be
+ * Reads a container a block at a time. Each message is the header and one block, or a few tiny ones, and so a container itself: it can be
  * decoded on any thread, or set aside and decoded later. A file that is no container is one message.
  */
 public final class ContainerFraming implements Framing {
@@ -69,6 +70,8 @@ public final class ContainerFraming implements Framing {
     private static final class Blocks implements Reader {
         private final Container container;
         private long block;
+        private long blocksRead;
+        private @Nullable DecodeException later;
 
         Blocks(Container container) {
             this.container = container;
@@ -76,8 +79,23 @@ public final class ContainerFraming implements Framing {
 
         @Override
         public @Nullable WireMessage next() throws IOException {
-            block++;
-            return container.next() ? container.alone() : null;
+            block = ++blocksRead;
+            if (later != null) {
+                throw later;
+            }
+            if (!container.next()) {
+                return null;
+            }
+            WireMessage blocks = container.alone();
+            try {
+                for (; container.extend(); blocksRead++) {
+                    blocks = container.alone();
+                }
+            } catch (DecodeException e) {
+                // The blocks before the damage come first.
+                later = e;
+            }
+            return blocks;
         }
 
         @Override

@@ -38,24 +38,25 @@ public final class Input {
     private final long maxValues;
     private long allowed;
     private long spent;
-    private boolean checked;
+    private final boolean matchesNumbers;
 
     // Made only when needed, and left behind while the matcher moves the position.
     private @Nullable BinaryDecoder decoder;
     private int decoderPosition;
 
     /** An input for one message, which may be opened on several blocks in turn. */
-    public Input(long maxValues) {
+    public Input(long maxValues, boolean shapes) {
         this.maxValues = maxValues;
+        matchesNumbers = shapes;
         allowed = Math.min(FREE_VALUES, maxValues);
     }
 
     /** An input over a span of a row's own bytes, which were checked against the budget when it was decoded. */
     static Input ofChecked(byte[] bytes, long span) {
-        Input in = new Input(Long.MAX_VALUE);
+        Input in = new Input(Long.MAX_VALUE, true);
         in.open(bytes, Cells.offset(span), Cells.offset(span) + Cells.length(span));
         in.allowed = Long.MAX_VALUE;
-        in.checked = true;
+
         return in;
     }
 
@@ -124,8 +125,8 @@ public final class Input {
     }
 
     long readLong() {
-        // A number that is read a second time needs no library, which is slow to set up for one small value.
-        int length = checked ? FieldMatcher.shortNumberLength(bytes, position) : Integer.MAX_VALUE;
+        // Any number of up to eight bytes is valid, and the library is slow to set up for one small value.
+        int length = matchesNumbers ? FieldMatcher.shortNumberLength(bytes, position) : Integer.MAX_VALUE;
         if (length > end - position) {
             return parseLong();
         }

@@ -38,7 +38,7 @@ public interface Framing {
         return false;
     }
 
-    /** A reader that refuses a message longer than {@code maxMessageBytes} without holding more than that. */
+    /** A reader that refuses a message longer than {@code maxMessageBytes} without holding more than that. Pass the limit through {@link Limits#holdable}, so that the refusal also works in a small heap. */
     Reader reader(InputStream in, int maxMessageBytes);
 
     /** Appends one message's value. */

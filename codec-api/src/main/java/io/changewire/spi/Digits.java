@@ -7,10 +7,10 @@ public final class Digits {
     /** The most digits that always fit a long. */
     public static final int MAX = 18;
 
-    static final long ZEROS = '0' * Bytes.ONES;
+    private static final long ZEROS = '0' * Bytes.ONES;
 
     // Added to a byte's distance from '0', this carries into the top bit from ten up.
-    static final long OVER_NINE = (0x80 - 10) * Bytes.ONES;
+    private static final long OVER_NINE = (0x80 - 10) * Bytes.ONES;
 
     private static final long[] POWERS_OF_TEN = new long[MAX + 1];
 

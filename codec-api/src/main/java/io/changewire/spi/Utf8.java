@@ -93,7 +93,7 @@ public final class Utf8 {
     }
 
     /** The index after the multi-byte characters that start at {@code from}, or -1 if one is invalid or cut by {@code end}. */
-    public static int skipNonAscii(byte[] bytes, int from, int end) {
+    private static int skipNonAscii(byte[] bytes, int from, int end) {
         int at = from;
         while (at < end && bytes[at] < 0) {
             long two = Bytes.paddedWord(bytes, at);

@@ -46,14 +46,14 @@ final class CdcEvents extends MessageFunction {
             .add("columns", DataTypes.StringType)
             .add("sql", DataTypes.StringType)
             .add("source", SourceColumn.TYPE)
-            .add("error", ERROR);
+            .add("error", BadMessages.ERROR);
 
     private CdcEvents(CallOptions options) {
         super(options, EVENT);
     }
 
     static CdcEvents of(String format, Map<String, String> given) {
-        return new CdcEvents(CallOptions.of(format, given, List.of()));
+        return new CdcEvents(CallOptions.of(format, given, List.of(BadMessages.ON_ERROR)));
     }
 
     @Override

@@ -3,7 +3,6 @@ package io.changewire.spark;
 import io.changewire.Operation;
 import io.changewire.Option;
 import io.changewire.RowChange;
-import io.changewire.spark.CallOptions.OnError;
 import io.changewire.sql.ChangelogGuard;
 import io.changewire.sql.DeclaredColumns;
 import java.io.Serial;
@@ -22,7 +21,8 @@ final class FromCdc extends MessageFunction {
     private static final long serialVersionUID = 1;
 
     static final List<Option<?>> OPTIONS = Stream.concat(
-                    Stream.of(DeclaredColumns.MISSING_COLUMNS), ChangelogGuard.OPTIONS.stream())
+                    Stream.of(BadMessages.ON_ERROR, DeclaredColumns.MISSING_COLUMNS, JobGuard.IGNORE_MISSING_BEFORE),
+                    ChangelogGuard.OPTIONS.stream())
             .toList();
 
     /** As written, with the lengths and NOT NULLs that are checked here and are no part of the result's type. */
@@ -45,15 +45,20 @@ final class FromCdc extends MessageFunction {
                 .add("after", image)
                 .add("source", SourceColumn.TYPE);
         FromCdc function = new FromCdc(
-                options, declared, options.onError() == OnError.ROUTE ? rowType.add("error", ERROR) : rowType);
+                options,
+                declared,
+                BadMessages.areRouted(options.all()) ? rowType.add("error", BadMessages.ERROR) : rowType);
         // So that a type which cannot be read fails on the driver.
         function.newConverter();
+        if (JobGuard.needsFirstTable(options.all())) {
+            FirstTables.open(function.id);
+        }
         return function;
     }
 
     @Override
     EventConverter newConverter() {
-        ChangelogGuard guard = new ChangelogGuard(options.all());
+        JobGuard guard = new JobGuard(id, options.all());
         StructReader images = new StructReader(
                 declared,
                 new ValueReaders(
@@ -67,7 +72,7 @@ final class FromCdc extends MessageFunction {
             if (!(event instanceof RowChange change)) {
                 return null;
             }
-            GenericInternalRow image = images.read(change.row());
+            GenericInternalRow image = images.read(change.row(), change.before());
             boolean deleted = change.operation() == Operation.DELETE;
             Object[] row = new Object[width];
             row[0] = Texts.of(change.operation());

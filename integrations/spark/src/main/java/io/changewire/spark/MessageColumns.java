@@ -1,10 +1,15 @@
 package io.changewire.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.changewire.WireMessage;
 import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -29,6 +34,25 @@ final class MessageColumns {
         this.message = message;
         this.key = key;
         this.misuse = misuse;
+    }
+
+    /** The message that the four expressions' values make. */
+    static WireMessage toMessage(
+            byte @Nullable [] value, byte @Nullable [] key, byte @Nullable [] topic, @Nullable ArrayData headers) {
+        WireMessage message = WireMessage.of(value);
+        if (key != null) {
+            message = message.withKey(key);
+        }
+        if (topic != null) {
+            message = message.withTopic(new String(topic, UTF_8));
+        }
+        for (int i = 0; headers != null && i < headers.numElements(); i++) {
+            InternalRow header = headers.isNullAt(i) ? null : headers.getStruct(i, 2);
+            if (header != null && !header.isNullAt(0) && !header.isNullAt(1)) {
+                message = message.withHeader(header.getUTF8String(0).toString(), header.getBinary(1));
+            }
+        }
+        return message;
     }
 
     Expression value() {

@@ -1,27 +1,20 @@
 package io.changewire.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.RowChange;
 import io.changewire.WireMessage;
-import io.changewire.spark.CallOptions.OnError;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,32 +25,20 @@ public abstract sealed class MessageFunction implements Serializable permits Fro
     @Serial
     private static final long serialVersionUID = 1;
 
-    /** The last column of a routed row. */
-    static final StructType ERROR = new StructType()
-            .add("reason", DataTypes.StringType)
-            .add("message", DataTypes.BinaryType)
-            .add("row", DataTypes.IntegerType);
-
-    private static final UTF8String ERROR_WORD = UTF8String.fromString("error");
-
     final CallOptions options;
-    final OnError onError;
+    final UUID id = UUID.randomUUID();
     private final StructType rowType;
-    private final UUID id = UUID.randomUUID();
-    private final @Nullable SkipCounters counters;
+    private final BadMessages badMessages;
     private transient @Nullable ChangeDecoder decoder;
     private transient @Nullable EventConverter converter;
-    private transient @Nullable WireMessage lastMessage;
-    private transient @Nullable ArrayData lastRows;
+    private transient @Nullable LastMessage last;
 
     MessageFunction(CallOptions options, StructType rowType) {
         this.options = options;
         this.rowType = rowType;
-        onError = options.onError();
-        counters = onError == OnError.FAIL ? null : SkipCounters.of(SparkSession.active());
+        badMessages = new BadMessages(options.all(), rowType);
     }
 
-    /** The type of the rows. Under {@link OnError#ROUTE} its first column is text and its last is {@link #ERROR}. */
     final StructType rowType() {
         return rowType;
     }
@@ -71,17 +52,16 @@ public abstract sealed class MessageFunction implements Serializable permits Fro
     /** The rows of a message. It is synchronized because on the driver several queries can share a plan's instance. */
     public final synchronized ArrayData decode(
             byte @Nullable [] value, byte @Nullable [] key, byte @Nullable [] topic, @Nullable ArrayData headers) {
-        WireMessage message = SparkMessages.of(value, key, topic, headers);
-        if (lastMessage != null && SparkMessages.areEqual(message, lastMessage)) {
-            return requireNonNull(lastRows);
+        WireMessage message = MessageColumns.toMessage(value, key, topic, headers);
+        if (last != null && last.is(message)) {
+            return last.rows();
         }
         List<InternalRow> rows = new ArrayList<>();
         boolean clean = convert(message, rows);
         ArrayData array = new GenericArrayData(rows.toArray());
         // A bad message is not remembered, since an equal one after it must be counted too.
         if (clean && isRepeatedBySpark()) {
-            lastMessage = message;
-            lastRows = array;
+            last = LastMessage.of(message, array);
         }
         return array;
     }
@@ -96,8 +76,7 @@ public abstract sealed class MessageFunction implements Serializable permits Fro
         try {
             events = decoder.decode(message);
         } catch (DecodeException e) {
-            countersOrThrow(e).countMessage();
-            route(e, message, null, rows);
+            badMessages.handle(e, message, null, rows);
             return false;
         }
         boolean clean = true;
@@ -108,34 +87,11 @@ public abstract sealed class MessageFunction implements Serializable permits Fro
                     rows.add(row);
                 }
             } catch (DecodeException e) {
-                countersOrThrow(e).countRow();
-                route(e, message, event instanceof RowChange change ? change.rowIndex() : 0, rows);
+                badMessages.handle(e, message, event instanceof RowChange change ? change.rowIndex() : 0, rows);
                 clean = false;
             }
         }
         return clean;
-    }
-
-    private SkipCounters countersOrThrow(DecodeException e) {
-        if (counters == null) {
-            throw e;
-        }
-        return counters;
-    }
-
-    private void route(DecodeException e, WireMessage message, @Nullable Integer rowIndex, List<InternalRow> rows) {
-        if (onError != OnError.ROUTE) {
-            return;
-        }
-        GenericInternalRow row = new GenericInternalRow(rowType.length());
-        row.update(0, ERROR_WORD);
-        e.table().ifPresent(table -> {
-            row.update(rowType.fieldIndex("database"), Texts.orNull(table.database()));
-            row.update(rowType.fieldIndex("table"), Texts.orNull(table.name()));
-        });
-        Object[] error = {UTF8String.fromString(e.getMessage()), message.array(), rowIndex};
-        row.update(rowType.length() - 1, new GenericInternalRow(error));
-        rows.add(row);
     }
 
     /** Spark compares plans to reuse caches, shuffles and common subexpressions. */

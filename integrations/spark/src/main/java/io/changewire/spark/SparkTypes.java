@@ -5,12 +5,21 @@ import io.changewire.RowSchema;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 
 /** Spark's types for Changewire's columns. */
 final class SparkTypes {
+    /** The plain word TIMESTAMP means whichever type {@code spark.sql.timestampType} names. */
+    private static final String INSTANT = "TIMESTAMP_LTZ";
+
     private SparkTypes() {}
+
+    /** A declared type, spelled as {@link #holding} would spell it. */
+    static String name(DataType type) {
+        return type.equals(DataTypes.TimestampType) ? INSTANT : type.sql();
+    }
 
     /** The type of a query's result for a declared type: Spark allows CHAR and VARCHAR only in a table's definition. */
     static DataType resultOf(StructType declared) {
@@ -34,7 +43,7 @@ final class SparkTypes {
             case DECIMAL -> decimal(type);
             case DATE -> "DATE";
             case DATETIME -> "TIMESTAMP_NTZ";
-            case TIMESTAMP -> "TIMESTAMP";
+            case TIMESTAMP -> INSTANT;
             case BINARY, GEOMETRY -> "BINARY";
             case SET, ARRAY -> "ARRAY<" + element(type) + ">";
             case MAP -> "MAP<STRING, " + element(type) + ">";

@@ -24,11 +24,13 @@ final class StructReader {
         readers = Stream.of(fields).map(field -> factory.of(field.dataType())).toArray(ValueReader[]::new);
     }
 
-    GenericInternalRow read(RowImage row) {
+    /** Converts an image. A minimal after-image leaves out what did not change, so {@code before} supplies that. */
+    GenericInternalRow read(RowImage row, @Nullable RowImage before) {
         int[] indexes = columns.indexesIn(row.schema());
         Object[] values = new Object[readers.length];
         for (int field = 0; field < values.length; field++) {
-            values[field] = read(row, field, indexes[field]);
+            int index = indexes[field];
+            values[field] = read(before == null || DeclaredColumns.isLogged(row, index) ? row : before, field, index);
         }
         return new GenericInternalRow(values);
     }

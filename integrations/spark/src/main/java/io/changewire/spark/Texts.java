@@ -2,7 +2,6 @@ package io.changewire.spark;
 
 import io.changewire.Operation;
 import io.changewire.RowImage;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -38,7 +37,8 @@ final class Texts implements RowImage.Utf8Consumer<RuntimeException> {
 
     @Override
     public void accept(byte[] bytes, int offset, int length) {
-        taken = UTF8String.fromBytes(Arrays.copyOfRange(bytes, offset, offset + length));
+        // A row's bytes never change, so they need no copy.
+        taken = UTF8String.fromBytes(bytes, offset, length);
     }
 
     /** Converts a text that is mostly the same as the last, such as a table's name. */

@@ -3,6 +3,7 @@ package io.changewire.spark;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.RowImage;
+import io.changewire.spi.CellReader;
 import io.changewire.sql.DeclaredColumns;
 import io.changewire.sql.DeclaredType;
 import java.time.Duration;
@@ -50,7 +51,7 @@ final class ValueReaders {
 
     /** The reader of a type; an {@link IllegalArgumentException} if no value can be read as it. */
     ValueReader of(DataType type) {
-        DeclaredType as = new DeclaredType(type.sql(), SparkTypes::holding);
+        DeclaredType as = new DeclaredType(SparkTypes.name(type), SparkTypes::holding);
         if (type instanceof CharType fixed) {
             return text(as, fixed.length());
         }
@@ -68,7 +69,7 @@ final class ValueReaders {
         }
         if (type instanceof StructType struct) {
             StructReader fields = new StructReader(struct, this);
-            return (row, column) -> fields.read(as.toRow(row, column));
+            return (row, column) -> fields.read(as.toRow(row, column), null);
         }
         if (type instanceof ArrayType array) {
             ValueReader element = of(array.elementType());
@@ -101,6 +102,10 @@ final class ValueReaders {
                 });
             case "timestamp_ntz" ->
                 inRange(as, (row, column) -> {
+                    long micros = row.tryLocalMicros(column);
+                    if (micros != CellReader.NO_LONG) {
+                        return micros;
+                    }
                     LocalDateTime time = as.toDateTime(row, column, MICROS_DIGITS);
                     return micros(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
                 });
@@ -149,6 +154,9 @@ final class ValueReaders {
         return (row, column) -> {
             List<RowImage> entries = as.toEntries(row, column);
             ArrayData keys = readEach(entries, 0, key);
+            if (entries.stream().anyMatch(entry -> entry.isNull(0))) {
+                throw as.unfit(row, column, "one of its keys is NULL");
+            }
             if (Stream.of(keys.array()).distinct().count() < entries.size()) {
                 throw as.unfit(row, column, "two of its keys would be equal");
             }

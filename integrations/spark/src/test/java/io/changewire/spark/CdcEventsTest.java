@@ -15,6 +15,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
@@ -65,6 +67,36 @@ class CdcEventsTest extends LocalSpark {
                 .getString(0);
 
         assertThat(StructType.fromDDL(ddl)).isEqualTo(new StructType().add(name, new DecimalType(20, 0)));
+    }
+
+    @Test
+    void anInstantStaysOneInTheDdlWhateverTimestampMeansInTheSession() {
+        spark.conf().set("spark.sql.timestampType", "TIMESTAMP_NTZ");
+        messages(insertOf("timestamp", "2024-01-02 03:04:05"));
+
+        String ddl = spark.sql(
+                        "SELECT cdc_events(value, 'canal-json', map('time-zone', 'UTC'))[0].columns FROM messages")
+                .first()
+                .getString(0);
+
+        assertThat(spark.sql("SELECT typeof(from_json('{}', '" + ddl + "').c)")
+                        .first()
+                        .getString(0))
+                .isEqualTo("timestamp");
+    }
+
+    @Test
+    void aBufferThatIsUsedAgainIsDecodedAgain() {
+        byte[] buffer = insertOf("int", "0").getBytes(UTF_8);
+        UDF1<String, byte[]> intoBuffer = digit -> {
+            buffer[buffer.length - 5] = (byte) digit.charAt(0);
+            return buffer;
+        };
+        spark.udf().register("into_buffer", intoBuffer, DataTypes.BinaryType);
+        messages("1", "2");
+
+        assertThat(json("SELECT cdc_events(into_buffer(string(value)), 'auto')[0].after.c AS c FROM messages"))
+                .containsExactly("{\"c\":\"1\"}", "{\"c\":\"2\"}");
     }
 
     @Test

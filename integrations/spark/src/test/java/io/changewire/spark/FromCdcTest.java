@@ -167,6 +167,30 @@ class FromCdcTest extends LocalSpark {
     }
 
     @Test
+    void aMapWithANullKeyIsRefused() {
+        messages("""
+                {"schema":{"type":"struct","fields":[
+                  {"field":"after","type":"struct","fields":[{"field":"m","type":"map",
+                    "keys":{"type":"int32","optional":true},"values":{"type":"int32"}}]},
+                  {"field":"op","type":"string"}]},
+                 "payload":{"op":"c","source":{"db":"shop","table":"t"},"after":{"m":[[null,1]]}}}""");
+
+        assertFailure(() -> json("SELECT from_cdc(value, 'debezium-json', 'm MAP<INT, INT>') FROM messages"))
+                .hasMessageContainingAll("shop.t.m", "keys is NULL");
+    }
+
+    @Test
+    void aMinimalAfterImageKeepsTheKeyThatDidNotChange() {
+        capture("minimal-image", "canal-protobuf.frames");
+
+        assertThat(json("""
+                SELECT after.* FROM messages
+                LATERAL VIEW from_cdc(value, 'canal-protobuf', 'id INT, body STRING',
+                                      map('missing-columns', 'null', 'include-tables', '.*')) change
+                WHERE op = 'update' AND before.id = 2""")).first().isEqualTo("{\"id\":2,\"body\":\"new text\"}");
+    }
+
+    @Test
     void anAvroRecordReadsAsAStructByItsOwnDdl() {
         spark.conf().set("spark.changewire.schema", """
                 {"type":"record","name":"User","fields":[{"name":"home","type":

@@ -3,6 +3,7 @@ package io.changewire.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.ColumnType;
+import io.changewire.Option;
 import io.changewire.Options;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
@@ -18,6 +19,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class ProbeProvider implements DecoderProvider {
     static final AtomicInteger DECODED = new AtomicInteger();
 
+    private static final Option<String> GREETING =
+            Option.text("greeting", "What the row starts with.").withDefault("").asSecret();
     private static final RowSchema SEEN = RowSchema.builder(TableId.of("probe", "seen"))
             .column("seen", ColumnType.Kind.TEXT)
             .build();
@@ -28,10 +31,15 @@ public final class ProbeProvider implements DecoderProvider {
     }
 
     @Override
+    public List<Option<?>> options() {
+        return List.of(GREETING);
+    }
+
+    @Override
     public MessageDecoder newDecoder(Options options) {
         return message -> {
             DECODED.incrementAndGet();
-            StringJoiner seen = new StringJoiner("|").add(message.topic());
+            StringJoiner seen = new StringJoiner("|").add(options.get(GREETING) + message.topic());
             seen.add(message.key() == null ? "no key" : new String(message.key(), UTF_8));
             message.headers().forEach((name, value) -> seen.add(name + "=" + new String(value, UTF_8)));
             return List.of(RowChange.insert(

@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.changewire.DecodeException;
 import io.changewire.SchemaUnavailableException;
+import io.changewire.testing.Manual;
 import io.changewire.testing.RecordedChange;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,27 +164,74 @@ class SafeDefaultsTest extends LocalSpark {
     }
 
     @Test
-    void noPlanOrColumnNameHoldsASecret() {
-        // Nothing runs, so the registry is never asked.
-        String url = "http://me:hunter1@127.0.0.1";
-        Dataset<Row> messages = messages("x");
-        spark.conf().set("spark.sql.redaction.string.regex", "messages");
-        spark.conf().set("spark.changewire.registry.url", url);
-        List<Dataset<Row>> queries = List.of(
-                spark.sql("SELECT cdc_events(value, 'avro-confluent') FROM messages"),
-                spark.sql("SELECT from_cdc(value, 'avro-confluent', 'c INT', map('registry.url', 'http://127.0.0.1',"
-                        + " 'registry.user', 'me', 'registry.password', 'a, hunter2')) FROM messages"),
-                messages.select(functions.call_function(
-                        "cdc_events",
-                        functions.col("value"),
-                        functions.lit("auto"),
-                        functions.map(functions.lit("registry.url"), functions.lit(url)))));
+    void aSecondTableStopsTheJobThoughNoTaskSeesBoth() {
+        Dataset<Row> one = messages(insertOf("int", "1"));
+        Dataset<Row> other = messages(insertOf("int", "2").replace("\"t\"", "\"u\""));
 
-        for (Dataset<Row> query : queries) {
-            assertThat(query.queryExecution() + " " + query.schema())
-                    .contains("Parsed Logical Plan", ".decode")
-                    .doesNotContain("hunter", "messages");
-        }
+        one.union(one).createOrReplaceTempView("messages");
+        assertThat(read("c INT", "")).hasSize(2);
+
+        one.union(other).createOrReplaceTempView("messages");
+        assertFailure(() -> read("c INT", "'on-error', 'skip'"))
+                .hasMessageContainingAll("shop.t", "shop.u", "another task", "set include-tables");
+
+        other.createOrReplaceTempView("messages");
+        assertThat(read("c INT", "")).as("a later query starts afresh").containsExactly("{\"c\":2}");
+    }
+
+    @Test
+    void anUpdateWithoutItsBeforeImageStopsTheJobUnlessPermitted() {
+        messages("""
+                {"op":"u","source":{"db":"shop","table":"t"},"before":null,"after":{"c":1}}""");
+
+        assertFailure(() -> read("c INT", "'on-error', 'skip'"))
+                .hasMessageContainingAll("shop.t", "ignore-missing-before=true");
+        assertThat(json("""
+                SELECT op, before, after FROM messages
+                LATERAL VIEW from_cdc(value, 'auto', 'c INT', map('ignore-missing-before', true)) change""")).containsExactly("{\"op\":\"update\",\"after\":{\"c\":1}}");
+    }
+
+    // Nothing runs in the tests of secrets, so no registry is asked.
+    @ParameterizedTest
+    @CsvSource({"registry.password, hunter2", "registry.url, http://me:hunter2@127.0.0.1"})
+    void aSecretIsRefusedWhereSparkWouldShowIt(String option, String secret) {
+        Dataset<Row> messages = messages("x");
+        String cure = "spark.changewire.secret." + option;
+
+        assertFailure(() -> messages.selectExpr("cdc_events(value, 'auto', map('" + option + "', '" + secret + "'))"))
+                .hasMessageContaining(cure)
+                .hasMessageNotContaining("hunter");
+        spark.conf().set("spark.changewire." + option, secret);
+        assertFailure(() -> messages.selectExpr("cdc_events(value, 'auto')"))
+                .hasMessageContaining(cure)
+                .hasMessageNotContaining("hunter");
+    }
+
+    @Test
+    void aSecretSettingIsInNoPlanColumnNameOrListOfSettings() {
+        spark.conf().set("spark.changewire.secret.registry.user", "hunter1");
+        spark.conf().set("spark.changewire.secret.registry.password", "hunter2");
+
+        Dataset<Row> query = messages("x")
+                .selectExpr("cdc_events(value, 'avro-confluent', map('registry.url', 'http://127.0.0.1'))");
+
+        assertThat(query.queryExecution() + " " + query.schema() + " " + json("SET"))
+                .contains("Parsed Logical Plan", ".decode", "secret.registry.user")
+                .doesNotContain("hunter");
+    }
+
+    @Test
+    void aSecretSettingReachesTheDecoder() {
+        spark.conf().set("spark.changewire.secret.greeting", "hunter2");
+        messages("x");
+
+        assertThat(json("SELECT after.* FROM messages LATERAL VIEW from_cdc(value, 'probe', 'seen STRING') change"))
+                .containsExactly("{\"seen\":\"hunter2|no key\"}");
+    }
+
+    @Test
+    void theManualsOptionsAreThoseDeclared() throws IOException {
+        Manual.table("spark.md", "options", Manual.options("", FromCdc.OPTIONS));
     }
 
     @ParameterizedTest

@@ -12,7 +12,7 @@
 
   <artifactId>benchmarks-spark</artifactId>
   <name>Changewire benchmarks: Spark</name>
-  <description>from_cdc beside from_json, on Spark's own class path. Not published.</description>
+  <description>from_cdc and cdc_events beside Spark's own functions, on Spark's own class path. Not published.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -23,6 +23,15 @@
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>${spark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-avro_2.13</artifactId>
+      <version>${spark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.otter</groupId>
+      <artifactId>canal.protocol</artifactId>
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>

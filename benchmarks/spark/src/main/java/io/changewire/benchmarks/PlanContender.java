@@ -1,11 +1,10 @@
 package io.changewire.benchmarks;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
@@ -24,18 +23,21 @@ import org.apache.spark.sql.types.StructType;
 final class PlanContender implements Contender {
     // Static, since Spark wants a source's function to be serializable. A plan takes each message before read returns.
     private static final Queue<InternalRow> INPUT = new ArrayDeque<>();
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final IdentityHashMap<byte[], Integer> rowCounts = new IdentityHashMap<>();
+    private final Function<byte[], Integer> rowCount;
     private final scala.collection.Iterator<InternalRow> output;
 
-    PlanContender(String query) {
+    /** The count is asked once for each message, in the warm-up. */
+    PlanContender(String query, Function<byte[], Integer> rowCount) {
+        this.rowCount = rowCount;
         var spark = (org.apache.spark.sql.classic.SparkSession) newSession();
         JavaRDD<InternalRow> source = JavaSparkContext.fromSparkContext(spark.sparkContext())
                 .parallelize(List.of(0), 1)
                 .flatMap(only -> Stream.generate(INPUT::remove).iterator());
         spark.internalCreateDataFrame(source.rdd(), StructType.fromDDL("value BINARY"), false)
                 .createOrReplaceTempView("messages");
+        CanalClientUdfs.register(spark);
         RDD<InternalRow> plan = spark.sql(query).queryExecution().toRdd();
         TaskContext task = TaskContext$.MODULE$.empty();
         output = plan.iterator(plan.partitions()[0], task);
@@ -49,18 +51,15 @@ final class PlanContender implements Contender {
                 .config("spark.driver.bindAddress", "127.0.0.1")
                 .config("spark.ui.enabled", false)
                 .config("spark.sql.session.timeZone", "UTC")
+                .config("spark.sql.mapKeyDedupPolicy", "LAST_WIN")
                 .getOrCreate()
                 .newSession();
     }
 
     /** Every message must have rows: the plan reads on until it has one. */
     @Override
-    public void read(byte[] message, Sink sink) throws IOException {
-        Integer rows = rowCounts.get(message);
-        if (rows == null) {
-            rows = JSON.readTree(message).path("data").size();
-            rowCounts.put(message, rows);
-        }
+    public void read(byte[] message, Sink sink) {
+        int rows = rowCounts.computeIfAbsent(message, rowCount);
         INPUT.add(new GenericInternalRow(new Object[] {message}));
         for (int row = 0; row < rows && output.hasNext(); row++) {
             sink.accept(output.next());

@@ -10,10 +10,14 @@ import io.changewire.testing.RecordedChange;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.api.java.UDF0;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -191,7 +195,7 @@ class SafeDefaultsTest extends LocalSpark {
                 LATERAL VIEW from_cdc(value, 'auto', 'c INT', map('ignore-missing-before', true)) change""")).containsExactly("{\"op\":\"update\",\"after\":{\"c\":1}}");
     }
 
-    // Nothing runs in the tests of secrets, so no registry is asked.
+    // No query that names a registry runs, so none is asked.
     @ParameterizedTest
     @CsvSource({"registry.password, hunter2", "registry.url, http://me:hunter2@127.0.0.1"})
     void aSecretIsRefusedWhereSparkWouldShowIt(String option, String secret) {
@@ -208,25 +212,54 @@ class SafeDefaultsTest extends LocalSpark {
     }
 
     @Test
-    void aSecretSettingIsInNoPlanColumnNameOrListOfSettings() {
-        spark.conf().set("spark.changewire.secret.registry.user", "hunter1");
+    void aSecretIsRefusedWhereSparksEventLogWouldHoldIt() {
         spark.conf().set("spark.changewire.secret.registry.password", "hunter2");
 
-        Dataset<Row> query = messages("x")
-                .selectExpr("cdc_events(value, 'avro-confluent', map('registry.url', 'http://127.0.0.1'))");
+        assertFailure(() -> messages("x").selectExpr("cdc_events(value, 'auto')"))
+                .hasMessageContainingAll("event log", "set changewire.secret.registry.password")
+                .hasMessageNotContaining("hunter");
+    }
 
-        assertThat(query.queryExecution() + " " + query.schema() + " " + json("SET"))
-                .contains("Parsed Logical Plan", ".decode", "secret.registry.user")
+    @Test
+    void aSecretReachesTheDecoderButNoPlanListOfSettingsOrPropertyOfAJob() {
+        spark.conf().set("changewire.secret.greeting", "hunter2");
+        UDF0<String> properties = () -> TaskContext.get().getLocalProperties().toString();
+        spark.udf().register("job_properties", properties, DataTypes.StringType);
+
+        Dataset<Row> query = messages("x").selectExpr("cdc_events(value, 'probe')[0].after.seen", "job_properties()");
+        Row row = query.first();
+
+        assertThat(row.getString(0)).isEqualTo("hunter2|no key");
+        assertThat(String.join(
+                        " ",
+                        query.queryExecution().toString(),
+                        row.getString(1),
+                        json("SET").toString()))
+                .contains("Parsed Logical Plan", "spark.sql.execution.id", "changewire.secret.greeting")
                 .doesNotContain("hunter");
     }
 
     @Test
-    void aSecretSettingReachesTheDecoder() {
-        spark.conf().set("spark.changewire.secret.greeting", "hunter2");
-        messages("x");
+    void aSubmittedSecretReachesTheDecoder() {
+        SparkConf submitted = spark.sparkContext().conf();
+        submitted.set("spark.changewire.secret.greeting", "hunter2");
+        try {
+            assertThat(spark.newSession()
+                            .sql("SELECT cdc_events('x', 'probe')[0].after.seen")
+                            .first()
+                            .getString(0))
+                    .isEqualTo("hunter2|no key");
+        } finally {
+            submitted.remove("spark.changewire.secret.greeting");
+        }
+    }
 
-        assertThat(json("SELECT after.* FROM messages LATERAL VIEW from_cdc(value, 'probe', 'seen STRING') change"))
-                .containsExactly("{\"seen\":\"hunter2|no key\"}");
+    @Test
+    void aUrlWithoutALoginIsNoSecret() {
+        assertThat(messages("x")
+                        .selectExpr("cdc_events(value, 'avro-confluent', map('registry.url', 'http://127.0.0.1')) AS e")
+                        .columns())
+                .containsExactly("e");
     }
 
     @Test

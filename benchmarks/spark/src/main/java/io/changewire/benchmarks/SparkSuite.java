@@ -92,6 +92,7 @@ final class SparkSuite implements Supplier<List<Comparison>> {
                     (it, sql) -> sql.canalJsonsNewImage());
             jobs(table);
         }
+        comparisons.add(NestedAvro.comparison());
     }
 
     @Override

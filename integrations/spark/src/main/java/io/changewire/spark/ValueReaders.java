@@ -11,13 +11,8 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
@@ -72,11 +67,10 @@ final class ValueReaders {
             return (row, column) -> fields.read(as.toRow(row, column), null);
         }
         if (type instanceof ArrayType array) {
-            ValueReader element = of(array.elementType());
-            return (row, column) -> readEach(as.toElements(row, column), 0, element);
+            return CollectionReaders.array(as, array, this);
         }
         if (type instanceof MapType map) {
-            return map(as, of(map.keyType()), of(map.valueType()));
+            return CollectionReaders.map(as, map, this);
         }
         return simple(as, type);
     }
@@ -148,26 +142,6 @@ final class ValueReaders {
             }
             return micros - micros % microsPerUnit;
         });
-    }
-
-    private static ValueReader map(DeclaredType as, ValueReader key, ValueReader value) {
-        return (row, column) -> {
-            List<RowImage> entries = as.toEntries(row, column);
-            ArrayData keys = readEach(entries, 0, key);
-            if (entries.stream().anyMatch(entry -> entry.isNull(0))) {
-                throw as.unfit(row, column, "one of its keys is NULL");
-            }
-            if (Stream.of(keys.array()).distinct().count() < entries.size()) {
-                throw as.unfit(row, column, "two of its keys would be equal");
-            }
-            return new ArrayBasedMapData(keys, readEach(entries, 1, value));
-        };
-    }
-
-    private static ArrayData readEach(List<RowImage> rows, int column, ValueReader reader) {
-        return new GenericArrayData(rows.stream()
-                .map(row -> row.isNull(column) ? null : reader.read(row, column))
-                .toArray());
     }
 
     private static long micros(long seconds, int nanos) {

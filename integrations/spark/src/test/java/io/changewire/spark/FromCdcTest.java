@@ -167,6 +167,21 @@ class FromCdcTest extends LocalSpark {
     }
 
     @Test
+    void elementsOfTheDeclaredTypeAreKeptAndOthersAreStillChecked() {
+        messages("""
+                {"op":"c","source":{"db":"shop","table":"t"},
+                 "after":{"tags":["中",null,"abc"],"mixed":["a",2],"counts":{"a":300,"b":null}}}""");
+        String query = "SELECT after.* FROM messages LATERAL VIEW from_cdc(value, 'debezium-json', '%s') change";
+
+        assertThat(json(query.formatted("tags ARRAY<STRING>, mixed ARRAY<STRING>, counts MAP<STRING, BIGINT>")))
+                .containsExactly("""
+                        {"tags":["中",null,"abc"],"mixed":["a","2"],"counts":{"a":300,"b":null}}""");
+        assertFailure(() -> json(query.formatted("tags ARRAY<VARCHAR(2)>"))).hasMessageContaining("too long");
+        assertFailure(() -> json(query.formatted("counts MAP<STRING, TINYINT>")))
+                .hasMessageContaining("out of range");
+    }
+
+    @Test
     void aMapWithANullKeyIsRefused() {
         messages("""
                 {"schema":{"type":"struct","fields":[

@@ -3,6 +3,7 @@ package io.changewire.spark;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.RowImage;
+import io.changewire.spi.CellReader;
 import io.changewire.sql.DeclaredColumns;
 import io.changewire.sql.DeclaredType;
 import java.time.Duration;
@@ -10,13 +11,8 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
@@ -50,7 +46,7 @@ final class ValueReaders {
 
     /** The reader of a type; an {@link IllegalArgumentException} if no value can be read as it. */
     ValueReader of(DataType type) {
-        DeclaredType as = new DeclaredType(type.sql(), SparkTypes::holding);
+        DeclaredType as = new DeclaredType(SparkTypes.name(type), SparkTypes::holding);
         if (type instanceof CharType fixed) {
             return text(as, fixed.length());
         }
@@ -68,14 +64,13 @@ final class ValueReaders {
         }
         if (type instanceof StructType struct) {
             StructReader fields = new StructReader(struct, this);
-            return (row, column) -> fields.read(as.toRow(row, column));
+            return (row, column) -> fields.read(as.toRow(row, column), null);
         }
         if (type instanceof ArrayType array) {
-            ValueReader element = of(array.elementType());
-            return (row, column) -> readEach(as.toElements(row, column), 0, element);
+            return CollectionReaders.array(as, array, this);
         }
         if (type instanceof MapType map) {
-            return map(as, of(map.keyType()), of(map.valueType()));
+            return CollectionReaders.map(as, map, this);
         }
         return simple(as, type);
     }
@@ -101,6 +96,10 @@ final class ValueReaders {
                 });
             case "timestamp_ntz" ->
                 inRange(as, (row, column) -> {
+                    long micros = row.tryLocalMicros(column);
+                    if (micros != CellReader.NO_LONG) {
+                        return micros;
+                    }
                     LocalDateTime time = as.toDateTime(row, column, MICROS_DIGITS);
                     return micros(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
                 });
@@ -143,23 +142,6 @@ final class ValueReaders {
             }
             return micros - micros % microsPerUnit;
         });
-    }
-
-    private static ValueReader map(DeclaredType as, ValueReader key, ValueReader value) {
-        return (row, column) -> {
-            List<RowImage> entries = as.toEntries(row, column);
-            ArrayData keys = readEach(entries, 0, key);
-            if (Stream.of(keys.array()).distinct().count() < entries.size()) {
-                throw as.unfit(row, column, "two of its keys would be equal");
-            }
-            return new ArrayBasedMapData(keys, readEach(entries, 1, value));
-        };
-    }
-
-    private static ArrayData readEach(List<RowImage> rows, int column, ValueReader reader) {
-        return new GenericArrayData(rows.stream()
-                .map(row -> row.isNull(column) ? null : reader.read(row, column))
-                .toArray());
     }
 
     private static long micros(long seconds, int nanos) {

@@ -5,14 +5,19 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.changewire.DecodeException;
 import io.changewire.SchemaUnavailableException;
+import io.changewire.testing.Manual;
 import io.changewire.testing.RecordedChange;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.functions;
+import org.apache.spark.sql.api.java.UDF0;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,27 +168,103 @@ class SafeDefaultsTest extends LocalSpark {
     }
 
     @Test
-    void noPlanOrColumnNameHoldsASecret() {
-        // Nothing runs, so the registry is never asked.
-        String url = "http://me:hunter1@127.0.0.1";
-        Dataset<Row> messages = messages("x");
-        spark.conf().set("spark.sql.redaction.string.regex", "messages");
-        spark.conf().set("spark.changewire.registry.url", url);
-        List<Dataset<Row>> queries = List.of(
-                spark.sql("SELECT cdc_events(value, 'avro-confluent') FROM messages"),
-                spark.sql("SELECT from_cdc(value, 'avro-confluent', 'c INT', map('registry.url', 'http://127.0.0.1',"
-                        + " 'registry.user', 'me', 'registry.password', 'a, hunter2')) FROM messages"),
-                messages.select(functions.call_function(
-                        "cdc_events",
-                        functions.col("value"),
-                        functions.lit("auto"),
-                        functions.map(functions.lit("registry.url"), functions.lit(url)))));
+    void aSecondTableStopsTheJobThoughNoTaskSeesBoth() {
+        Dataset<Row> one = messages(insertOf("int", "1"));
+        Dataset<Row> other = messages(insertOf("int", "2").replace("\"t\"", "\"u\""));
 
-        for (Dataset<Row> query : queries) {
-            assertThat(query.queryExecution() + " " + query.schema())
-                    .contains("Parsed Logical Plan", ".decode")
-                    .doesNotContain("hunter", "messages");
+        one.union(one).createOrReplaceTempView("messages");
+        assertThat(read("c INT", "")).hasSize(2);
+
+        one.union(other).createOrReplaceTempView("messages");
+        assertFailure(() -> read("c INT", "'on-error', 'skip'"))
+                .hasMessageContainingAll("shop.t", "shop.u", "another task", "set include-tables");
+
+        other.createOrReplaceTempView("messages");
+        assertThat(read("c INT", "")).as("a later query starts afresh").containsExactly("{\"c\":2}");
+    }
+
+    @Test
+    void anUpdateWithoutItsBeforeImageStopsTheJobUnlessPermitted() {
+        messages("""
+                {"op":"u","source":{"db":"shop","table":"t"},"before":null,"after":{"c":1}}""");
+
+        assertFailure(() -> read("c INT", "'on-error', 'skip'"))
+                .hasMessageContainingAll("shop.t", "ignore-missing-before=true");
+        assertThat(json("""
+                SELECT op, before, after FROM messages
+                LATERAL VIEW from_cdc(value, 'auto', 'c INT', map('ignore-missing-before', true)) change""")).containsExactly("{\"op\":\"update\",\"after\":{\"c\":1}}");
+    }
+
+    // No query that names a registry runs, so none is asked.
+    @ParameterizedTest
+    @CsvSource({"registry.password, hunter2", "registry.url, http://me:hunter2@127.0.0.1"})
+    void aSecretIsRefusedWhereSparkWouldShowIt(String option, String secret) {
+        Dataset<Row> messages = messages("x");
+        String cure = "spark.changewire.secret." + option;
+
+        assertFailure(() -> messages.selectExpr("cdc_events(value, 'auto', map('" + option + "', '" + secret + "'))"))
+                .hasMessageContaining(cure)
+                .hasMessageNotContaining("hunter");
+        spark.conf().set("spark.changewire." + option, secret);
+        assertFailure(() -> messages.selectExpr("cdc_events(value, 'auto')"))
+                .hasMessageContaining(cure)
+                .hasMessageNotContaining("hunter");
+    }
+
+    @Test
+    void aSecretIsRefusedWhereSparksEventLogWouldHoldIt() {
+        spark.conf().set("spark.changewire.secret.registry.password", "hunter2");
+
+        assertFailure(() -> messages("x").selectExpr("cdc_events(value, 'auto')"))
+                .hasMessageContainingAll("event log", "set changewire.secret.registry.password")
+                .hasMessageNotContaining("hunter");
+    }
+
+    @Test
+    void aSecretReachesTheDecoderButNoPlanListOfSettingsOrPropertyOfAJob() {
+        spark.conf().set("changewire.secret.greeting", "hunter2");
+        UDF0<String> properties = () -> TaskContext.get().getLocalProperties().toString();
+        spark.udf().register("job_properties", properties, DataTypes.StringType);
+
+        Dataset<Row> query = messages("x").selectExpr("cdc_events(value, 'probe')[0].after.seen", "job_properties()");
+        Row row = query.first();
+
+        assertThat(row.getString(0)).isEqualTo("hunter2|no key");
+        assertThat(String.join(
+                        " ",
+                        query.queryExecution().toString(),
+                        row.getString(1),
+                        json("SET").toString()))
+                .contains("Parsed Logical Plan", "spark.sql.execution.id", "changewire.secret.greeting")
+                .doesNotContain("hunter");
+    }
+
+    @Test
+    void aSubmittedSecretReachesTheDecoder() {
+        SparkConf submitted = spark.sparkContext().conf();
+        submitted.set("spark.changewire.secret.greeting", "hunter2");
+        try {
+            assertThat(spark.newSession()
+                            .sql("SELECT cdc_events('x', 'probe')[0].after.seen")
+                            .first()
+                            .getString(0))
+                    .isEqualTo("hunter2|no key");
+        } finally {
+            submitted.remove("spark.changewire.secret.greeting");
         }
+    }
+
+    @Test
+    void aUrlWithoutALoginIsNoSecret() {
+        assertThat(messages("x")
+                        .selectExpr("cdc_events(value, 'avro-confluent', map('registry.url', 'http://127.0.0.1')) AS e")
+                        .columns())
+                .containsExactly("e");
+    }
+
+    @Test
+    void theManualsOptionsAreThoseDeclared() throws IOException {
+        Manual.table("spark.md", "options", Manual.options("", FromCdc.OPTIONS));
     }
 
     @ParameterizedTest

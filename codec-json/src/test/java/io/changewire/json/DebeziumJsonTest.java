@@ -129,6 +129,13 @@ class DebeziumJsonTest {
                         1L);
     }
 
+    @Test
+    void microsecondsUnderAGivenTypeOfMillisecondsAreAnError() {
+        RowImage row = after("{'at':1709285400000000}", Map.of("column-types", "at DATETIME"));
+
+        assertThatThrownBy(() -> row.get("at")).hasMessageContainingAll("shop.orders.at", "DATETIME(6)");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"total", "total MONEY", "a int, a bigint", "a decimal(5,2"})
     void badColumnTypesAreRefusedAtOnce(String types) {

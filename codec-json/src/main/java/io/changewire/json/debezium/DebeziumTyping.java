@@ -52,7 +52,11 @@ final class DebeziumTyping implements JsonTable.Typing {
         ConnectType connect = ConnectTypes.byDefault(type);
         List<Field> parts = connect.literal() == Literal.STRUCT ? Field.partsOf(connect) : List.of();
         TypedReader reader = FieldReader.of(Field.of(name, connect, parts), options);
-        return type.family() == MySqlType.Family.DECIMAL ? GivenDecimalReader.of(reader, type, options) : reader;
+        return switch (type.family()) {
+            case DECIMAL -> GivenDecimalReader.of(reader, type, options);
+            case DATETIME -> new TypedReader(reader.type(), new GivenDateTimeReader(reader.reader()));
+            default -> reader;
+        };
     }
 
     /** The fields of both images. Parsed only when a row needs them, since DDL messages have large schemas. */

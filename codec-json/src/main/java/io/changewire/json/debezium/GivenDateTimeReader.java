@@ -1,0 +1,32 @@
+package io.changewire.json.debezium;
+
+import io.changewire.DecodeException;
+import io.changewire.spi.CellReader;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+
+/** A DATETIME of {@code column-types}, whose digits select its unit. Microseconds read as milliseconds pass MySQL's last year. */
+final class GivenDateTimeReader extends CellReader {
+    private static final int LAST_YEAR = 9999;
+
+    private final CellReader usual;
+
+    GivenDateTimeReader(CellReader usual) {
+        this.usual = usual;
+    }
+
+    @Override
+    public @Nullable Object read(byte[] bytes, long cell) {
+        Object value = usual.read(bytes, cell);
+        if (value instanceof LocalDateTime time && (time.getYear() < 0 || time.getYear() > LAST_YEAR)) {
+            throw new DecodeException("the count is no DATETIME in the unit of its type in column-types")
+                    .advise("microseconds are DATETIME(6)");
+        }
+        return value;
+    }
+
+    @Override
+    public boolean hidesNulls() {
+        return usual.hidesNulls();
+    }
+}

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
+import io.changewire.spi.connect.ValueReader;
 import io.changewire.spi.mysql.CanalReaders;
 import io.changewire.spi.mysql.MySqlType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -83,5 +86,29 @@ class EngineShortcutsTest {
                         .build()
                         .repeats(0, RowImage.builder(schema).set(0, 2).build()))
                 .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "MILLIS, -1, -1000",
+        "MICROS, 1709285400000001, 1709285400000001",
+        "MILLIS, 9223372036854776,",
+        "NANOS, 1000,"
+    })
+    void localMicrosOfACount(ChronoUnit unit, long count, Long micros) {
+        Options options = Codecs.providers().parseDecoderOptions(Codecs.AUTO, Map.of());
+        ValueReader reader = ValueReader.count(ColumnType.Kind.DATETIME, unit, options);
+
+        assertThat(reader.readLocalMicros(new byte[0], Cells.number(count)))
+                .isEqualTo(micros == null ? CellReader.NO_LONG : micros);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-129, 2, true", "9223372036854775807, 2, true", "9223372036854775808, 2, false", "5, 1, false"})
+    void unscaledOfTwosComplement(BigInteger unscaled, int scale, boolean answers) {
+        byte[] bytes = unscaled.toByteArray();
+
+        assertThat(ValueReader.decimal(20, 2).readUnscaled(bytes, Cells.span(0, bytes.length), scale))
+                .isEqualTo(answers ? unscaled.longValueExact() : CellReader.NO_LONG);
     }
 }

@@ -51,7 +51,7 @@ public final class Utf8 {
         long doubts = 0;
         long owed = 0;
         int end = offset + length;
-        for (int at = offset; at < end; at += Long.BYTES) {
+        for (int at = skipAscii(bytes, offset, end); at < end; at += Long.BYTES) {
             long word = at <= end - Long.BYTES
                     ? Bytes.word(bytes, at)
                     : Bytes.paddedWord(bytes, at) & Bytes.firstBytes(end - at);
@@ -66,6 +66,16 @@ public final class Utf8 {
         return ((doubts | owed) & Bytes.HIGH_BITS) == 0;
     }
 
+    /** Steps over ASCII two words at a time, and so may stop short of its end. */
+    private static int skipAscii(byte[] bytes, int from, int end) {
+        int at = from;
+        while (at <= end - 2 * Long.BYTES
+                && ((Bytes.word(bytes, at) | Bytes.word(bytes, at + Long.BYTES)) & Bytes.HIGH_BITS) == 0) {
+            at += 2 * Long.BYTES;
+        }
+        return at;
+    }
+
     /** Sets the top bit of each byte that has any of these lower bits. */
     private static long nonZero(long word, int bits) {
         return (word & bits * Bytes.ONES) + ~Bytes.HIGH_BITS;
@@ -75,10 +85,7 @@ public final class Utf8 {
     public static int skipValid(byte[] bytes, int from, int end) {
         int at = from;
         while (at < end) {
-            while (at <= end - 2 * Long.BYTES
-                    && ((Bytes.word(bytes, at) | Bytes.word(bytes, at + Long.BYTES)) & Bytes.HIGH_BITS) == 0) {
-                at += 2 * Long.BYTES;
-            }
+            at = skipAscii(bytes, at, end);
             long high = Bytes.paddedWord(bytes, at) & Bytes.HIGH_BITS;
             at += Bytes.firstSetByte(high);
             if (high != 0 && at < end) {

@@ -56,6 +56,14 @@ final class CountReader extends ValueReader {
     }
 
     @Override
+    public long readLocalMicros(byte[] bytes, long cell) {
+        long count = Cells.value(cell);
+        long microsPerUnit = nanosPerUnit / 1000;
+        boolean fits = Math.multiplyHigh(count, microsPerUnit) == (count * microsPerUnit) >> 63;
+        return kind == Kind.DATETIME && microsPerUnit > 0 && fits ? count * microsPerUnit : NO_LONG;
+    }
+
+    @Override
     public @Nullable Object fromNumber(long literal) {
         if (infinities != null && (literal == INFINITY || literal == MINUS_INFINITY)) {
             return infinities == InvalidDates.NULL ? null : new InvalidDate(literal > 0 ? "infinity" : "-infinity");

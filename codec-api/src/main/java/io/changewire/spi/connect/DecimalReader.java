@@ -35,10 +35,24 @@ final class DecimalReader extends ValueReader {
         return of(bytes, Cells.offset(cell), Cells.length(cell), scale);
     }
 
+    @Override
+    public long readUnscaled(byte[] bytes, long cell, int wanted) {
+        return wanted == scale && fitsLong(Cells.length(cell), scale)
+                ? unscaled(bytes, Cells.offset(cell), Cells.length(cell))
+                : NO_LONG;
+    }
+
+    private static boolean fitsLong(int length, int scale) {
+        return length > 0 && length <= Long.BYTES && scale >= 0 && scale <= Limits.MAX_DIGITS;
+    }
+
+    private static long unscaled(byte[] bytes, int offset, int length) {
+        return Long.reverseBytes(Bytes.paddedWord(bytes, offset)) >> (Long.SIZE - length * Byte.SIZE);
+    }
+
     static BigDecimal of(byte[] bytes, int offset, int length, int scale) {
-        if (length > 0 && length <= Long.BYTES && scale >= 0 && scale <= Limits.MAX_DIGITS) {
-            long unscaled = Long.reverseBytes(Bytes.paddedWord(bytes, offset)) >> (Long.SIZE - length * Byte.SIZE);
-            return BigDecimal.valueOf(unscaled, scale);
+        if (fitsLong(length, scale)) {
+            return BigDecimal.valueOf(unscaled(bytes, offset, length), scale);
         }
         if (length == 0) {
             throw new DecodeException("the decimal has no bytes");

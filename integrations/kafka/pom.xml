@@ -106,6 +106,23 @@
                   </additionalClasspathDependencies>
                 </configuration>
               </execution>
+              <execution>
+                <id>newest-clients</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>kafka-4.4</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.kafka:kafka-clients</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.kafka</groupId>
+                      <artifactId>kafka-clients</artifactId>
+                      <version>4.4.0</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

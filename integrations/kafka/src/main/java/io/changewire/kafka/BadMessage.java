@@ -4,20 +4,23 @@ import io.changewire.DecodeException;
 import io.changewire.WireMessage;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.header.Header;
 
 /**
  * A message that was skipped, whole or in part.
  *
  * @param message all of the message, in arrays that a handler may keep
+ * @param headers the record's headers as they were, with those that repeat a name or have no value
  * @param errors why the whole message was skipped, or else why each skipped row was
  * @param skippedRows how many rows were skipped while the message's other events were delivered; 0 if the whole
  *     message was
  */
-public record BadMessage(WireMessage message, List<DecodeException> errors, int skippedRows) {
+public record BadMessage(WireMessage message, List<Header> headers, List<DecodeException> errors, int skippedRows) {
     // A packet can hold thousands of bad rows, and the reason must fit in a header or a log line.
     private static final int MAX_REASONS = 10;
 
     public BadMessage {
+        headers = List.copyOf(headers);
         errors = List.copyOf(errors);
     }
 

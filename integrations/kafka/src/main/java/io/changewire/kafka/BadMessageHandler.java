@@ -7,7 +7,7 @@ import org.apache.kafka.clients.producer.Producer;
  * property {@code changewire.bad-message-handler}.
  *
  * <p>The deserializer makes an instance of a class, hands it the client's properties if it is Kafka's {@code
- * Configurable}, and closes it if it is {@link AutoCloseable}. An instance that is given stays the caller's.
+ * Configurable}, calls it on one thread at a time, and closes it if it is {@link AutoCloseable}. An instance that is given stays the caller's.
  */
 @FunctionalInterface
 public interface BadMessageHandler {

@@ -4,10 +4,12 @@ import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +21,12 @@ import org.jspecify.annotations.Nullable;
  * <p>A bad message throws {@link DecodeException}, unless {@code changewire.on-error} is {@code skip} or a {@link
  * BadMessageHandler} is given. An {@link UnavailableException}, such as a missing schema, is never skipped.
  *
- * <p>A consumer does not deserialize a tombstone, so that record's value is null. Kafka Streams gets an empty list.
+ * <p>A tombstone's value is null, which is how a table of Kafka Streams deletes a key.
  */
 public final class ChangeDeserializer implements Deserializer<List<ChangeEvent>> {
     private final Map<String, ?> own;
     private volatile @Nullable MessageReader reader;
+    private @Nullable Settings settings;
     // Spring configures and closes one instance for each of the consumers that share it.
     private int users;
 
@@ -35,16 +38,29 @@ public final class ChangeDeserializer implements Deserializer<List<ChangeEvent>>
     /** A deserializer that is ready for use. Its {@code changewire.*} properties win over any that a client adds. */
     public ChangeDeserializer(Map<String, ?> properties) {
         own = new HashMap<>(properties);
-        reader = new MessageReader(new Settings(Map.of(), own), own);
+        settings = new Settings(Map.of(), own);
+        reader = new MessageReader(settings, own);
     }
 
+    /**
+     * Takes a client's properties.
+     *
+     * @throws ConfigException if another consumer is using this instance under other {@code changewire.*} properties
+     */
     @Override
     public synchronized void configure(Map<String, ?> properties, boolean isKey) {
         Settings.requireValue(isKey, ChangeDeserializer.class);
-        Settings settings = new Settings(properties, own);
+        Settings wanted = new Settings(properties, own);
+        List<String> differences = settings == null ? List.of() : settings.differencesFrom(wanted);
+        if (users > 0 && !differences.isEmpty()) {
+            throw new ConfigException(
+                    "Consumers that share a ChangeDeserializer differ in " + String.join(", ", differences)
+                            + "; give each its own, by naming the class in value.deserializer");
+        }
         MessageReader old = reader;
-        if (old == null || !old.serves(settings)) {
-            reader = new MessageReader(settings, properties);
+        if (old == null || !differences.isEmpty()) {
+            reader = new MessageReader(wanted, properties);
+            settings = wanted;
             if (old != null) {
                 old.close();
             }
@@ -53,26 +69,39 @@ public final class ChangeDeserializer implements Deserializer<List<ChangeEvent>>
     }
 
     @Override
-    public List<ChangeEvent> deserialize(@Nullable String topic, byte @Nullable [] value) {
+    public @Nullable List<ChangeEvent> deserialize(@Nullable String topic, byte @Nullable [] value) {
         return deserialize(topic, null, value);
     }
 
     @Override
-    public List<ChangeEvent> deserialize(@Nullable String topic, @Nullable Headers headers, byte @Nullable [] value) {
-        return read(KafkaMessages.toMessage(topic, headers, MessageKeyDeserializer.takeKey(headers), value));
+    public @Nullable List<ChangeEvent> deserialize(
+            @Nullable String topic, @Nullable Headers headers, byte @Nullable [] value) {
+        return value == null
+                ? null
+                : read(topic, headers, MessageKeyDeserializer.takeKey(headers), WireMessage.of(value));
     }
 
-    /** The events of a record that was consumed as bytes. The decoder sees its key, topic and headers. */
+    /** What a consumer calls since Kafka 3.6. It reads the value where it lies in the fetched bytes. */
+    @Override
+    public @Nullable List<ChangeEvent> deserialize(
+            @Nullable String topic, @Nullable Headers headers, @Nullable ByteBuffer value) {
+        return value == null
+                ? null
+                : read(topic, headers, MessageKeyDeserializer.takeKey(headers), KafkaMessages.valueOf(value));
+    }
+
+    /** The events of a record that was consumed as bytes; none for a tombstone. The decoder sees its key, topic and headers. */
     public List<ChangeEvent> deserialize(ConsumerRecord<byte[], byte[]> record) {
-        return read(KafkaMessages.toMessage(record.topic(), record.headers(), record.key(), record.value()));
+        return read(record.topic(), record.headers(), record.key(), WireMessage.of(record.value()));
     }
 
-    private List<ChangeEvent> read(WireMessage message) {
+    private List<ChangeEvent> read(
+            @Nullable String topic, @Nullable Headers headers, byte @Nullable [] key, WireMessage value) {
         MessageReader current = reader;
         if (current == null) {
             throw Settings.notConfigured(ChangeDeserializer.class);
         }
-        return current.read(message);
+        return current.read(KafkaMessages.toMessage(topic, headers, key, value), headers);
     }
 
     @Override

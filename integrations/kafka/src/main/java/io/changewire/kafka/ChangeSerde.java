@@ -42,7 +42,8 @@ public final class ChangeSerde extends Serdes.WrapperSerde<List<ChangeEvent>> {
 
     /**
      * Rows' keys. Kafka groups by bytes, so equal keys are written as equal bytes, whatever their columns' order and
-     * types. A key that is read back equals the one written, and holds its values as text.
+     * types. A key that is read back equals the one written, and holds its values as text. The empty key, of a row
+     * whose key is unknown, is refused.
      */
     public static Serde<RowKey> rowKeys() {
         return StoredSerdes.keys();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.changewire.WireMessage;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 
@@ -12,15 +13,21 @@ import org.apache.kafka.common.errors.InterruptException;
 record DeadLetterSender(Producer<byte[], byte[]> producer, String topic) implements BadMessageHandler {
     @Override
     public void handle(BadMessage bad) {
-        WireMessage letter = bad.message()
-                .withHeader("changewire.error", bad.reason().getBytes(UTF_8))
-                .withHeader("changewire.topic", bad.message().topic().getBytes(UTF_8))
-                .withHeader(
-                        "changewire.skipped-rows",
-                        Integer.toString(bad.skippedRows()).getBytes(UTF_8));
+        WireMessage message = bad.message();
+        if (message.topic().equals(topic)) {
+            throw new KafkaException("The dead-letter topic " + topic
+                    + " is also being consumed, so its bad messages would come back for ever; do not subscribe to it");
+        }
+        var letter = new ProducerRecord<>(topic, null, message.key(), message.toByteArray(), bad.headers());
+        KafkaMessages.set(letter.headers(), "changewire.error", bad.reason().getBytes(UTF_8));
+        KafkaMessages.set(letter.headers(), "changewire.topic", message.topic().getBytes(UTF_8));
+        KafkaMessages.set(
+                letter.headers(),
+                "changewire.skipped-rows",
+                Integer.toString(bad.skippedRows()).getBytes(UTF_8));
         try {
             // Without the wait, the consumer could commit past a message that no topic holds.
-            producer.send(KafkaMessages.toRecord(topic, letter)).get();
+            producer.send(letter).get();
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         } catch (ExecutionException e) {

@@ -1,6 +1,7 @@
 package io.changewire.kafka;
 
 import io.changewire.WireMessage;
+import java.nio.ByteBuffer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -11,8 +12,8 @@ final class KafkaMessages {
     private KafkaMessages() {}
 
     static WireMessage toMessage(
-            @Nullable String topic, @Nullable Headers headers, byte @Nullable [] key, byte @Nullable [] value) {
-        WireMessage message = WireMessage.of(value).withKey(key).withTopic(topic == null ? "" : topic);
+            @Nullable String topic, @Nullable Headers headers, byte @Nullable [] key, WireMessage value) {
+        WireMessage message = value.withKey(key).withTopic(topic == null ? "" : topic);
         if (headers != null) {
             for (Header header : headers) {
                 if (header.value() != null) {
@@ -21,6 +22,16 @@ final class KafkaMessages {
             }
         }
         return message;
+    }
+
+    /** The buffer's remaining bytes, which are copied only if it hides its array. Its position does not move. */
+    static WireMessage valueOf(ByteBuffer buffer) {
+        if (buffer.hasArray()) {
+            return WireMessage.of(buffer.array(), buffer.arrayOffset() + buffer.position(), buffer.remaining());
+        }
+        byte[] bytes = new byte[buffer.remaining()];
+        buffer.get(buffer.position(), bytes);
+        return WireMessage.of(bytes);
     }
 
     /** A message without a value becomes Kafka's tombstone. */
@@ -32,6 +43,10 @@ final class KafkaMessages {
     }
 
     static void addHeaders(WireMessage message, Headers headers) {
-        message.headers().forEach((name, value) -> headers.remove(name).add(name, value));
+        message.headers().forEach((name, value) -> set(headers, name, value));
+    }
+
+    static void set(Headers headers, String name, byte[] value) {
+        headers.remove(name).add(name, value);
     }
 }

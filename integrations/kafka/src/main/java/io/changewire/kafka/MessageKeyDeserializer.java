@@ -29,7 +29,8 @@ public final class MessageKeyDeserializer implements Deserializer<byte[]> {
         if (seen == null) {
             return null;
         }
-        LAST.remove();
+        // Cheaper than remove(), after which each record would make the thread a new entry.
+        LAST.set(null);
         // After a tombstone, whose value Kafka does not deserialize, an earlier record's key is left.
         return seen.headers == headers ? seen.key : null;
     }

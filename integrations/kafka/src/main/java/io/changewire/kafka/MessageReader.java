@@ -8,8 +8,7 @@ import io.changewire.WireMessage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.Configurable;
-import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,43 +17,38 @@ import org.slf4j.LoggerFactory;
 final class MessageReader {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeDeserializer.class);
 
-    private final Settings settings;
     private final ChangeDecoder decoder;
     private final boolean skips;
     private final boolean checksValues;
-    private final @Nullable BadMessageHandler ownHandler;
     private final BadMessageHandler handler;
-    private boolean closed;
 
     MessageReader(Settings settings, Map<String, ?> properties) {
-        this.settings = settings;
         decoder = settings.newDecoder();
         skips = settings.skips();
         checksValues = settings.checksValues();
-        ownHandler = settings.newHandler();
-        if (ownHandler instanceof Configurable configurable) {
-            configurable.configure(properties);
-        }
-        BadMessageHandler chosen = ownHandler != null ? ownHandler : settings.givenHandler();
-        handler = chosen != null ? chosen : MessageReader::log;
+        handler = settings.newHandler(properties).orElse(MessageReader::log);
     }
 
-    List<ChangeEvent> read(WireMessage message) {
+    /** {@code headers} are the record's own, of which the message holds only those that a decoder can use. */
+    List<ChangeEvent> read(WireMessage message, @Nullable Headers headers) {
         if (skips) {
-            // Registered with a topic's first message, so that monitoring sees a zero before the first skip.
-            return readOrSkip(message, SkipCounts.of(message.topic()));
+            return readOrSkip(message, headers);
         }
         List<ChangeEvent> events = decoder.decode(message);
-        events.forEach(this::check);
+        for (int i = 0; i < events.size(); i++) {
+            check(events.get(i));
+        }
         return events;
     }
 
-    private List<ChangeEvent> readOrSkip(WireMessage message, SkipCounts counts) {
+    private List<ChangeEvent> readOrSkip(WireMessage message, @Nullable Headers headers) {
+        // Registered with a topic's first message, so that monitoring sees a zero before the first skip.
+        SkipCounts counts = SkipCounts.of(message.topic());
         List<ChangeEvent> events;
         try {
             events = decoder.decode(message);
         } catch (DecodeException e) {
-            skip(new BadMessage(message, List.of(e), 0), counts);
+            counts.count(skip(message, headers, List.of(e), 0));
             return List.of();
         }
         List<ChangeEvent> good = new ArrayList<>(events.size());
@@ -68,14 +62,18 @@ final class MessageReader {
             }
         }
         if (!errors.isEmpty()) {
-            skip(new BadMessage(message, errors, errors.size()), counts);
+            counts.count(skip(message, headers, errors, errors.size()));
         }
         return good;
     }
 
-    private void skip(BadMessage bad, SkipCounts counts) {
+    private BadMessage skip(WireMessage message, @Nullable Headers headers, List<DecodeException> errors, int rows) {
+        // The value can be a slice of the consumer's buffer, and a handler may keep it.
+        WireMessage copy =
+                KafkaMessages.toMessage(message.topic(), headers, message.key(), WireMessage.of(message.toByteArray()));
+        BadMessage bad = new BadMessage(copy, headers == null ? List.of() : List.of(headers.toArray()), errors, rows);
         handler.handle(bad);
-        counts.count(bad);
+        return bad;
     }
 
     /** Values are built when read, so without this a bad one would surface after part of its message was acted on. */
@@ -90,15 +88,9 @@ final class MessageReader {
         LOG.warn("Skipped {} on the topic {}: {}", what, bad.message().topic(), bad.reason());
     }
 
-    /** Whether this reader is open, and is what the settings would make. */
-    boolean serves(Settings wanted) {
-        return !closed && settings.isSameAs(wanted);
-    }
-
     void close() {
-        if (!closed && ownHandler instanceof AutoCloseable closeable) {
-            Utils.closeQuietly(closeable, "the handler of bad messages");
+        if (handler instanceof OwnedHandler owned) {
+            owned.close();
         }
-        closed = true;
     }
 }

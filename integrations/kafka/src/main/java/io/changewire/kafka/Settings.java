@@ -5,18 +5,20 @@ import io.changewire.ChangeEncoder;
 import io.changewire.Codecs;
 import io.changewire.Option;
 import io.changewire.Providers;
+import io.changewire.spi.FormatProvider;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,34 +26,51 @@ import org.jspecify.annotations.Nullable;
  * decoder or the encoder, whichever declares it, and only a key that neither knows is an error.
  */
 final class Settings {
-    private static final String PREFIX = "changewire.";
-    private static final String FORMAT = "format";
-    private static final String ON_ERROR = "on-error";
-    private static final String HANDLER = "bad-message-handler";
-    private static final String CHECK_VALUES = "check-values";
+    static final String PREFIX = "changewire.";
+
+    private static final Option<String> FORMAT = Option.text("format", "A format's id, or auto. Required.");
+    private static final Option<OnError> ON_ERROR = Option.choice(
+                    "on-error", OnError.class, "Whether a bad message or row stops the consumer or is passed over.")
+            .withDefault("fail");
+    private static final Option<String> HANDLER = Option.of(
+            "bad-message-handler",
+            "a BadMessageHandler, its class or its class's name",
+            name -> name,
+            "Gets what is skipped, and turns skipping on.");
+    private static final Option<Boolean> CHECK_VALUES = Option.flag(
+                    "check-values",
+                    "Whether every value is checked before its message is delivered. If not, you pay only for what you"
+                            + " read, and a bad value throws there, whatever on-error says.")
+            .withDefault("true");
+
+    /** The options that belong to no format. */
+    static final List<Option<?>> OPTIONS = List.of(FORMAT, ON_ERROR, HANDLER, CHECK_VALUES);
+
+    private enum OnError {
+        FAIL,
+        SKIP
+    }
 
     private final Map<String, Object> values = new HashMap<>();
     // Kept, because the thread that first encodes may have another context class loader.
-    private final ClassLoader loader = Utils.getContextOrKafkaClassLoader();
+    private final ClassLoader loader =
+            Objects.requireNonNullElse(Thread.currentThread().getContextClassLoader(), Settings.class.getClassLoader());
     private final String format;
-    private final Set<String> decoderKeys;
-    private final Set<String> encoderKeys;
+    private final List<Option<?>> decoderOptions;
+    private final List<Option<?>> encoderOptions;
 
     /** Reads a client's properties and those given to a constructor, which win. */
     Settings(Map<String, ?> client, Map<String, ?> own) {
         add(client);
         add(own);
         Providers providers = Codecs.providers(loader);
-        if (!values.containsKey(FORMAT)) {
-            throw new ConfigException(PREFIX + FORMAT + " is not set; give auto or one of " + Codecs.formats());
-        }
-        format = text(values.get(FORMAT)).strip();
-        boolean encodes =
-                providers.encoders().stream().anyMatch(it -> it.format().equals(format));
-        boolean decodes =
-                providers.decoders().stream().anyMatch(it -> it.format().equals(format));
-        decoderKeys = keys(encodes && !decodes ? List.of() : providers.decoderOptions(format));
-        encoderKeys = keys(encodes ? providers.encoderOptions(format) : List.of());
+        format = find(FORMAT)
+                .orElseThrow(() -> new ConfigException(
+                        PREFIX + FORMAT.key() + " is not set; give auto or one of " + Codecs.formats()))
+                .strip();
+        boolean encodes = isAmong(providers.encoders());
+        decoderOptions = encodes && !isAmong(providers.decoders()) ? List.of() : providers.decoderOptions(format);
+        encoderOptions = encodes ? providers.encoderOptions(format) : List.of();
         checkKeys();
     }
 
@@ -65,10 +84,15 @@ final class Settings {
         }
     }
 
+    private boolean isAmong(List<? extends FormatProvider> providers) {
+        return providers.stream().anyMatch(provider -> provider.format().equals(format));
+    }
+
     private void checkKeys() {
-        Set<String> valid = new TreeSet<>(List.of(FORMAT, ON_ERROR, HANDLER, CHECK_VALUES));
-        valid.addAll(decoderKeys);
-        valid.addAll(encoderKeys);
+        Set<String> valid = Stream.of(OPTIONS, decoderOptions, encoderOptions)
+                .flatMap(List::stream)
+                .map(Option::key)
+                .collect(Collectors.toCollection(TreeSet::new));
         for (String key : values.keySet()) {
             if (!valid.contains(key)) {
                 throw new ConfigException("Unknown property " + PREFIX + key + " for format " + format + "; after "
@@ -85,73 +109,80 @@ final class Settings {
     }
 
     static IllegalStateException notConfigured(Class<?> used) {
-        return new IllegalStateException("This " + used.getSimpleName() + " has no " + PREFIX + FORMAT
+        return new IllegalStateException("This " + used.getSimpleName() + " has no " + PREFIX + FORMAT.key()
                 + ". Kafka configures only the instances that it makes, so give the properties to the constructor");
     }
 
     ChangeDecoder newDecoder() {
-        return Codecs.decoder(format, options(decoderKeys), loader);
+        return Codecs.decoder(format, texts(decoderOptions), loader);
     }
 
     ChangeEncoder newEncoder() {
-        return Codecs.encoder(format, options(encoderKeys), loader);
+        return Codecs.encoder(format, texts(encoderOptions), loader);
     }
 
     boolean hasEncoder() {
-        return !encoderKeys.isEmpty();
+        return !encoderOptions.isEmpty();
     }
 
     /** Whether bad messages are skipped. Naming a handler for them says so too. */
     boolean skips() {
-        boolean handled = values.containsKey(HANDLER);
-        String given = text(values.getOrDefault(ON_ERROR, handled ? "skip" : "fail"));
-        String choice = given.strip().toLowerCase(Locale.ROOT);
-        ConfigDef.ValidString.in("fail", "skip").ensureValid(PREFIX + ON_ERROR, choice);
-        if (handled && choice.equals("fail")) {
-            throw new ConfigException(
-                    PREFIX + HANDLER + " takes what is skipped, but " + PREFIX + ON_ERROR + " is fail; remove one");
+        boolean skips = find(ON_ERROR).orElseThrow() == OnError.SKIP;
+        if (!skips && handler() != null && values.containsKey(ON_ERROR.key())) {
+            throw new ConfigException(PREFIX + HANDLER.key() + " takes what is skipped, but " + PREFIX + ON_ERROR.key()
+                    + " is fail; remove one");
         }
-        return choice.equals("skip");
+        return skips || handler() != null;
     }
 
     boolean checksValues() {
-        return (Boolean) ConfigDef.parseType(
-                PREFIX + CHECK_VALUES, values.getOrDefault(CHECK_VALUES, true), ConfigDef.Type.BOOLEAN);
+        return find(CHECK_VALUES).orElseThrow();
     }
 
-    /** The handler that was given as an object. */
-    @Nullable
-    BadMessageHandler givenHandler() {
-        return values.get(HANDLER) instanceof BadMessageHandler handler ? handler : null;
+    private @Nullable Object handler() {
+        return values.get(HANDLER.key());
     }
 
-    /** A new instance of the handler that was given as a class or its name. */
-    @Nullable
-    BadMessageHandler newHandler() {
-        Object named = values.get(HANDLER);
-        if (named == null || named instanceof BadMessageHandler) {
-            return null;
+    /** The handler of bad messages, if one is given. One that is given by its class will get {@code properties}. */
+    Optional<BadMessageHandler> newHandler(Map<String, ?> properties) {
+        Object given = handler();
+        if (given == null || given instanceof BadMessageHandler) {
+            return Optional.ofNullable((BadMessageHandler) given);
         }
-        Class<?> type = (Class<?>) ConfigDef.parseType(PREFIX + HANDLER, named, ConfigDef.Type.CLASS);
+        Class<?> type = (Class<?>) ConfigDef.parseType(PREFIX + HANDLER.key(), given, ConfigDef.Type.CLASS);
         if (!BadMessageHandler.class.isAssignableFrom(type)) {
-            throw new ConfigException(PREFIX + HANDLER, type.getName(), "it must implement BadMessageHandler");
+            throw new ConfigException(PREFIX + HANDLER.key(), type.getName(), "it must implement BadMessageHandler");
         }
-        return Utils.newInstance(type.asSubclass(BadMessageHandler.class));
+        return Optional.of(new OwnedHandler(type.asSubclass(BadMessageHandler.class), properties));
     }
 
-    /** Whether both would make the same decoder and handler. */
-    boolean isSameAs(Settings other) {
-        return values.equals(other.values);
+    /** The properties in which the two differ, without their values, which can be secret. */
+    List<String> differencesFrom(Settings other) {
+        return Stream.concat(values.keySet().stream(), other.values.keySet().stream())
+                .filter(key -> !Objects.equals(values.get(key), other.values.get(key)))
+                .map(key -> PREFIX + key)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
-    private Map<String, String> options(Set<String> declared) {
-        return values.entrySet().stream()
-                .filter(entry -> declared.contains(entry.getKey()))
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> text(entry.getValue())));
+    private <T> Optional<T> find(Option<T> option) {
+        try {
+            return option.valueIn(texts(List.of(option)));
+        } catch (IllegalArgumentException e) {
+            throw new ConfigException(PREFIX + option.key(), values.get(option.key()), "it must be " + option.syntax());
+        }
     }
 
-    private static Set<String> keys(List<Option<?>> options) {
-        return options.stream().map(Option::key).collect(Collectors.toSet());
+    private Map<String, String> texts(List<Option<?>> declared) {
+        Map<String, String> texts = new HashMap<>();
+        for (Option<?> option : declared) {
+            Object value = values.get(option.key());
+            if (value != null) {
+                texts.put(option.key(), text(value));
+            }
+        }
+        return texts;
     }
 
     private static String text(Object value) {

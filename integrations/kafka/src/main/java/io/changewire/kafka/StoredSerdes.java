@@ -23,7 +23,15 @@ final class StoredSerdes {
     }
 
     static Serde<RowKey> keys() {
-        return serde((key, out) -> EventSerializer.writeKey(key.canonical(), out), EventSerializer::readKey);
+        return serde(StoredSerdes::writeKey, EventSerializer::readKey);
+    }
+
+    private static void writeKey(RowKey key, DataOutput out) throws IOException {
+        if (key.isEmpty()) {
+            throw new SerializationException("A row has no known key, so it would be grouped with every other such row;"
+                    + " Debezium names the key only in a record's key, which ChangeSerde.messageKeys() passes on");
+        }
+        EventSerializer.writeKey(key.canonical(), out);
     }
 
     private static <T> Serde<T> serde(Writer<T> writer, Reader<T> reader) {

@@ -11,16 +11,22 @@ import io.changewire.SchemaUnavailableException;
 import io.changewire.testing.TestData;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Function;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -111,12 +117,52 @@ class BadMessagesTest {
     }
 
     @Test
-    @SuppressWarnings("unchecked") // MockProducer's constructors differ between Kafka's versions.
+    void aDeadLetterKeepsItsKeyAndEveryHeader() {
+        List<ProducerRecord<byte[], byte[]>> sent = new ArrayList<>();
+        var record = new ConsumerRecord<>("orders", 0, 0, new byte[] {7}, CUT);
+        record.headers().add("trace", new byte[] {1}).add("flag", null).add("trace", new byte[] {2});
+
+        handledBy(BadMessageHandler.sendingTo(
+                        producer(letter -> CompletableFuture.completedFuture(sent.add(letter))), "dead"))
+                .deserialize(record);
+
+        assertThat(sent).singleElement().satisfies(letter -> {
+            assertThat(letter.key()).containsExactly(7);
+            assertThat(letter.value()).isEqualTo(CUT);
+            assertThat(letter.headers().toArray())
+                    .startsWith(record.headers().toArray())
+                    .hasSize(6);
+        });
+    }
+
+    @Test
+    void aDeadLetterIsNotSentBackToItsOwnTopic() {
+        var handler = BadMessageHandler.sendingTo(producer(letter -> CompletableFuture.completedFuture(null)), "dead");
+
+        assertThatThrownBy(() -> handledBy(handler).deserialize("dead", CUT))
+                .hasMessageContaining("also being consumed");
+    }
+
+    @Test
+    void aHandlerMayKeepAValueThatLayInTheConsumersBuffer() {
+        ByteBuffer fetched = ByteBuffer.allocate(100).put(5, CUT);
+
+        handledBy(routed::add).deserialize("topic", new RecordHeaders(), fetched.slice(5, CUT.length));
+        fetched.put(new byte[100]);
+
+        assertThat(routed.get(0).message().array()).isEqualTo(CUT);
+    }
+
+    @Test
+    void aTopicWhoseNameJmxForbidsIsCountedUnderItsQuotedName() throws JMException {
+        canalWith("changewire.on-error", "skip").deserialize("east:a,b", CUT);
+
+        assertThat(metrics("\"east:a,b\"")).containsExactly(1L, 0L);
+    }
+
+    @Test
     void aDeadLetterThatTheBrokerRefusesFailsThePoll() {
-        var refusing = (Producer<byte[], byte[]>) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Producer.class},
-                (proxy, method, arguments) -> CompletableFuture.failedFuture(new KafkaException("too large")));
+        var refusing = producer(letter -> CompletableFuture.failedFuture(new KafkaException("too large")));
 
         assertThatThrownBy(() ->
                         handledBy(BadMessageHandler.sendingTo(refusing, "dead")).deserialize("topic", CUT))
@@ -150,9 +196,20 @@ class BadMessagesTest {
         shared.close();
         shared.deserialize("topic", CUT);
         shared.close();
-        shared.configure(properties, false);
 
-        assertThat(calls).containsExactly("configure", "handle", "close", "configure");
+        assertThat(calls).containsExactly("configure", "handle", "close");
+    }
+
+    @Test
+    void aNamedHandlerIsNotUsedAfterAnotherConsumerClosedIt() {
+        List<String> calls = new ArrayList<>();
+        var shared = new ChangeDeserializer(Map.of(
+                "changewire.format", "canal-json", "changewire.bad-message-handler", Noting.class, "calls", calls));
+
+        shared.close();
+        shared.deserialize("topic", CUT);
+
+        assertThat(calls).containsExactly("configure", "close", "configure", "handle");
     }
 
     public static final class Noting implements BadMessageHandler, Configurable, AutoCloseable {
@@ -174,6 +231,14 @@ class BadMessagesTest {
         public void close() {
             calls.add("close");
         }
+    }
+
+    @SuppressWarnings("unchecked") // MockProducer's constructors differ between Kafka's versions.
+    private static Producer<byte[], byte[]> producer(Function<ProducerRecord<byte[], byte[]>, Future<?>> send) {
+        return (Producer<byte[], byte[]>) Proxy.newProxyInstance(
+                Producer.class.getClassLoader(),
+                new Class<?>[] {Producer.class},
+                (proxy, method, arguments) -> send.apply((ProducerRecord<byte[], byte[]>) arguments[0]));
     }
 
     private static ChangeDeserializer handledBy(BadMessageHandler handler) {

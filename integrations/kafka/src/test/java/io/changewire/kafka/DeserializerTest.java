@@ -8,13 +8,18 @@ import io.changewire.ChangeEvent;
 import io.changewire.RowChange;
 import io.changewire.Statement;
 import io.changewire.examples.envelope.EnvelopeWriter;
+import io.changewire.testing.Manual;
 import io.changewire.testing.TestData;
 import io.changewire.testing.Truth;
 import io.changewire.testkit.TestTable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -90,10 +95,62 @@ class DeserializerTest {
     }
 
     @Test
-    void aTombstoneHasNoEvents() {
+    void aTombstoneStaysOneThroughASerde() {
+        var serde = new ChangeSerde(Map.of("changewire.format", "canal-json"));
+
+        List<ChangeEvent> read = serde.deserializer().deserialize("in", new RecordHeaders(), (byte[]) null);
+
+        assertThat(read).isNull();
+        assertThat(serde.serializer().serialize("out", read)).isNull();
+    }
+
+    @Test
+    void aTombstoneThatWasConsumedAsBytesHasNoEvents() {
         var deserializer = new ChangeDeserializer(Map.of("changewire.format", "canal-json"));
 
-        assertThat(deserializer.deserialize("topic", null)).isEmpty();
+        assertThat(deserializer.deserialize(new ConsumerRecord<>("topic", 0, 0, VALUE, null)))
+                .isEmpty();
+    }
+
+    @Test
+    void aBufferOfAnyKindGivesTheDatabasesRowsAndKeepsItsPosition() {
+        var deserializer =
+                new ChangeDeserializer(Map.of("changewire.format", "canal-json", "changewire.time-zone", "UTC"));
+        List<byte[]> messages = TestData.messages(TestData.capture("basic", "canal-json.jsonl"));
+        List<IntFunction<ByteBuffer>> kinds = List.of(ByteBuffer::allocate, ByteBuffer::allocateDirect);
+
+        assertThat(kinds).allSatisfy(kind -> {
+            List<ChangeEvent> events = new ArrayList<>();
+            for (byte[] message : messages) {
+                ByteBuffer fetched = kind.apply(message.length + 20).put(7, message);
+                ByteBuffer value =
+                        fetched.slice(3, message.length + 10).position(4).limit(4 + message.length);
+                events.addAll(deserializer.deserialize("topic", new RecordHeaders(), value));
+                assertThat(value.position()).isEqualTo(4);
+                fetched.put(7, new byte[message.length]);
+            }
+            assertThat(Truth.compare("basic", TestData.rows(events))).isEmpty();
+        });
+    }
+
+    @Test
+    void aSecondConsumerCannotChangeWhatTheFirstReads() {
+        var shared = new ChangeDeserializer();
+        Map<String, String> other = Map.of("changewire.format", "echo", "changewire.include-tables", "shop.other");
+        shared.configure(Map.of("changewire.format", "echo"), false);
+
+        assertThatThrownBy(() -> shared.configure(other, false))
+                .hasMessageContaining("differ in changewire.include-tables;");
+        assertThat(echo(shared.deserialize("orders", VALUE))).isEqualTo("orders no key");
+
+        shared.close();
+        shared.configure(other, false);
+        assertThat(shared.deserialize("orders", VALUE)).isEmpty();
+    }
+
+    @Test
+    void theManualShowsTheDeclaredProperties() throws IOException {
+        Manual.table("kafka.md", "properties", Manual.options(Settings.PREFIX, Settings.OPTIONS));
     }
 
     @Test

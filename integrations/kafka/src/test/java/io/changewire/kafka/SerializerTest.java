@@ -126,6 +126,15 @@ class SerializerTest {
         assertThat(serde.deserializer().deserialize("topic", bytes)).isEqualTo(after);
     }
 
+    @Test
+    void rowsWithoutAKnownKeyAreNotGroupedAsOne() {
+        RowKey unknown = TestTable.of("shop", "log", "line text").insert("a").key();
+
+        assertThatThrownBy(() -> ChangeSerde.rowKeys().serializer().serialize("topic", unknown))
+                .isInstanceOf(SerializationException.class)
+                .hasMessageContaining("no known key");
+    }
+
     private static ChangeSerializer serializer(String format) {
         return new ChangeSerializer(Map.of("changewire.format", format));
     }

@@ -21,6 +21,7 @@ public final class PlainConsumer implements AutoCloseable {
         properties.put("key.deserializer", MessageKeyDeserializer.class);
         properties.put("value.deserializer", ChangeDeserializer.class);
         properties.put("enable.auto.commit", false);
+        properties.put("isolation.level", "read_committed");
         consumer = new KafkaConsumer<>(properties);
         consumer.subscribe(List.of(topic));
         this.replica = replica;

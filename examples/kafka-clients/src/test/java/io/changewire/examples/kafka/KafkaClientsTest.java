@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -161,7 +162,10 @@ class KafkaClientsTest {
 
     @Test
     void kafkaStreamsShufflesAndStoresChangesAndWritesAnotherFormat() throws Exception {
-        broker.createTopic("streams", UPDATES);
+        broker.createTopic(
+                "streams",
+                Stream.concat(Stream.<byte[]>of((byte[]) null), UPDATES.stream())
+                        .toList());
         broker.createTopic("latest", 1);
         // An update of the key gives two records.
         int expected = RecordedChange.of("updates", "item").stream()

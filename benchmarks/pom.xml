@@ -32,6 +32,22 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>test-support</artifactId>
     </dependency>
     <dependency>
@@ -141,6 +157,21 @@
                   <groupId>com.google.protobuf</groupId>
                   <artifactId>protobuf-java</artifactId>
                   <version>3.6.1</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/peer</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- In no phase: it is 70 MB, and only the script command-line needs it. -->
+          <execution>
+            <id>avro-tools</id>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.avro</groupId>
+                  <artifactId>avro-tools</artifactId>
+                  <version>${avro.version}</version>
+                  <destFileName>avro-tools.jar</destFileName>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/peer</outputDirectory>

@@ -19,6 +19,8 @@ final class Suites {
         ALL.put("avro", AvroSuite::headline);
         ALL.put("avro-edges", AvroSuite::edges);
         ALL.put("unseen", UnseenSuite::all);
+        ALL.put("kafka", KafkaSuite::headline);
+        ALL.put("kafka-unseen", KafkaSuite::unseen);
         ALL.put("each-format", Suites::eachFormat);
     }
 

@@ -6,7 +6,7 @@ import io.changewire.Column;
 import io.changewire.DecodeException;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
-import io.changewire.SchemaUnavailableException;
+import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ record Outcome(
     static Outcome of(ChangeDecoder decoder, WireMessage message) {
         try {
             return of(decoder.decode(message));
-        } catch (DecodeException | SchemaUnavailableException e) {
+        } catch (DecodeException | UnavailableException e) {
             return new Outcome(true, List.of(), List.of(String.valueOf(e.getMessage())), List.of(), List.of(e));
         }
     }
@@ -69,8 +69,10 @@ record Outcome(
                 // Not getString, which a reader may answer without building the value.
                 Object value = row.get(column);
                 Column of = row.schema().column(column);
-                cells.add(new Cell(
-                        index, of.name(), value == null ? "NULL" : of.type().print(value)));
+                Cell cell = new Cell(
+                        index, of.name(), value == null ? "NULL" : of.type().print(value));
+                cells.add(cell);
+                lines.add(cell.toString());
             } catch (DecodeException e) {
                 errors.add(e);
             }
@@ -126,7 +128,7 @@ record Outcome(
     /** An IOException is how a parsing library refuses, and so is no accident. */
     private static boolean isAccident(RuntimeException error) {
         if (!(error instanceof DecodeException e)) {
-            return !(error instanceof SchemaUnavailableException);
+            return !(error instanceof UnavailableException);
         }
         try {
             return e.reason().startsWith(UNEXPECTED)

@@ -15,6 +15,7 @@ import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.Source;
 import io.changewire.TableId;
+import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
@@ -62,6 +63,7 @@ public final class NotesProvider implements DecoderProvider {
         IGNORES_THE_OFFSET("readsOnlyItsSliceOfTheBuffer", "middle of an array"),
         READS_PAST_THE_END("readsOnlyItsSliceOfTheBuffer", "the rest still in the array"),
         POINTS_INTO_THE_BUFFER("isIndependentOfTheCallersBuffer", "reused its arrays"),
+        VALUE_DIFFERS_FROM_ITS_TEXT_WITHOUT_SHAPES("givesTheSameEventsWithoutShapesOrCache", "shapes=false"),
         POINTS_INTO_THE_KEY("isIndependentOfTheCallersBuffer", "reused its arrays"),
         WRITES_TO_THE_BUFFER("isIndependentOfTheCallersBuffer", "the caller's arrays"),
         FILTERS_BY_THE_BARE_NAME("obeysTableFilters", "include-tables"),
@@ -145,6 +147,10 @@ public final class NotesProvider implements DecoderProvider {
             if (!Set.of("INSERT", "DELETE").contains(note.group(2)) && fault != Fault.TRUSTS_THE_OPERATION) {
                 return refuse(text);
             }
+            if (!Set.of("todo", "done").contains(note.group(1))) {
+                // The contract must allow this: damage can name a schema or a codec that is not at hand.
+                throw new UnavailableException("the list's definition is missing", null);
+            }
             Operation operation = Operation.valueOf(note.group(2));
             if (fault == Fault.REFUSES_DELETES && operation == Operation.DELETE) {
                 return refuse(text);
@@ -193,15 +199,20 @@ public final class NotesProvider implements DecoderProvider {
             ColumnType.Kind kind = fault == Fault.VALUE_OF_THE_WRONG_CLASS ? ColumnType.Kind.INT : ColumnType.Kind.TEXT;
             RowSchema schema = RowSchema.builder(TableId.of("desk", note.group(1)))
                     .format(fault == Fault.ROWS_NAME_NO_FORMAT ? "" : id())
-                    .column(
-                            new Column("text", ColumnType.of(kind), 0),
-                            fault == Fault.VALUE_THROWS_LATER ? new Careless() : CellReader.TEXT)
+                    .column(new Column("text", ColumnType.of(kind), 0), reader())
                     .build();
             return RowImage.ofCells(
                     schema,
                     bytes,
                     new long[] {Cells.span(note.start(3), note.group(3).length())},
                     null);
+        }
+
+        private CellReader reader() {
+            if (fault == Fault.VALUE_DIFFERS_FROM_ITS_TEXT_WITHOUT_SHAPES && !options.get(Options.SHAPES)) {
+                return new TwoFaced();
+            }
+            return fault == Fault.VALUE_THROWS_LATER ? new Careless() : CellReader.TEXT;
         }
 
         private static Source source(WireMessage message, String text) {
@@ -224,6 +235,18 @@ public final class NotesProvider implements DecoderProvider {
         public Object read(byte[] bytes, long cell) {
             String text = TEXT.readText(bytes, cell);
             return text.substring(text.indexOf('-'));
+        }
+    }
+
+    private static final class TwoFaced extends CellReader {
+        @Override
+        public Object read(byte[] bytes, long cell) {
+            return "another value";
+        }
+
+        @Override
+        public String readText(byte[] bytes, long cell) {
+            return TEXT.readText(bytes, cell);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.changewire.cli;
 
 import io.changewire.Providers;
 import io.changewire.cli.terminal.Console;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -28,7 +29,7 @@ final class ConvertCommand extends ReadingCommand {
     }
 
     @Override
-    void run(Providers providers) {
-        convertTo(target, providers);
+    void run(Providers providers, Map<String, String> options) {
+        convertTo(target, providers, options);
     }
 }

@@ -4,6 +4,7 @@ import io.changewire.Providers;
 import io.changewire.cli.output.TableOutput;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -34,14 +35,14 @@ final class DecodeCommand extends ReadingCommand {
     }
 
     @Override
-    void run(Providers providers) {
+    void run(Providers providers, Map<String, String> options) {
         if (cellWidth < 0) {
             throw Failure.badUsage("--cell-width cannot be negative");
         }
         if (table) {
-            showIn(new TableOutput(console, cellWidth == 0 ? Integer.MAX_VALUE : cellWidth), providers);
+            read(providers, options, () -> new TableOutput(console, cellWidth == 0 ? Integer.MAX_VALUE : cellWidth));
         } else {
-            convertTo("json", providers);
+            convertTo("json", providers, options);
         }
     }
 }

@@ -5,6 +5,7 @@ import io.changewire.cli.output.Inspection;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
 import io.changewire.cli.terminal.Text;
+import java.util.Map;
 import picocli.CommandLine.Command;
 
 /** {@code changewire inspect}. */
@@ -21,9 +22,9 @@ final class InspectCommand extends ReadingCommand {
     }
 
     @Override
-    void run(Providers providers) {
+    void run(Providers providers, Map<String, String> options) {
         Inspection inspection = new Inspection(console, providers, format);
-        showIn(inspection, providers);
+        read(providers, options, () -> inspection);
         if (inspection.messages() == 0) {
             console.print("no messages\n");
         }

@@ -21,6 +21,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point. The exit status is 0 when done, 1 for bad data and 2 for bad usage. */
 @Command(
@@ -90,9 +91,21 @@ public final class Main {
         if (noArguments) {
             command.usage(console.err());
         } else {
-            console.report(e.getMessage() + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
+            console.report(
+                    withoutValues(e) + "; see '" + command.getCommandSpec().qualifiedName() + " --help'");
         }
         return CommandLine.ExitCode.USAGE;
+    }
+
+    /** Picocli quotes an argument that it does not know, and what follows an equals sign there can be a secret. */
+    private static String withoutValues(ParameterException e) {
+        String text = String.valueOf(e.getMessage());
+        if (e instanceof UnmatchedArgumentException unknown) {
+            for (String argument : unknown.getUnmatched()) {
+                text = text.replace(argument, argument.replaceFirst("(?s)=.*", "=…"));
+            }
+        }
+        return text;
     }
 
     private static int explain(Exception e, Console console) throws Exception {

@@ -5,7 +5,6 @@ import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
 import io.changewire.Framing;
 import io.changewire.Limits;
-import io.changewire.Options;
 import io.changewire.Providers;
 import io.changewire.cli.input.FileSource;
 import io.changewire.cli.input.MessageSource;
@@ -21,7 +20,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -54,23 +52,6 @@ abstract class ReadingCommand implements Runnable {
             description = "How a file holds its messages: lines, frames, json or whole. Default: recognise it.")
     private @Nullable String framing;
 
-    @Option(
-            names = {"-o", "--option"},
-            paramLabel = "key=value",
-            order = 12,
-            description = "An option of a format, such as time-zone. 'changewire formats' lists them.")
-    private Map<String, String> options = new LinkedHashMap<>();
-
-    @Option(
-            names = "--include-tables",
-            paramLabel = "REGEX",
-            order = 20,
-            description = "Keep only the tables whose whole database.table matches.")
-    private @Nullable String includeTables;
-
-    @Option(names = "--exclude-tables", paramLabel = "REGEX", order = 21, description = "Drop the tables that match.")
-    private @Nullable String excludeTables;
-
     @Option(names = "--limit", paramLabel = "N", order = 22, description = "Stop after N events.")
     private long limit = Pipeline.NO_LIMIT;
 
@@ -88,6 +69,9 @@ abstract class ReadingCommand implements Runnable {
             order = 91,
             description = "Threads that decode. Default: a core each.")
     private int threads = defaultThreads();
+
+    @Mixin
+    private OptionFlags optionFlags = new OptionFlags();
 
     @Mixin
     private KafkaFlags kafka = new KafkaFlags();
@@ -110,60 +94,42 @@ abstract class ReadingCommand implements Runnable {
         return (int) Math.min(Math.min(runtime.availableProcessors(), MOST_DEFAULT_THREADS), affordable);
     }
 
-    abstract void run(Providers providers);
+    abstract void run(Providers providers, Map<String, String> options);
 
     @Override
     public final void run() {
         if (limit < 0 || threads < 1) {
             throw Failure.badUsage(limit < 0 ? "--limit cannot be negative" : "--threads must be at least 1");
         }
-        setOption(Options.INCLUDE_TABLES.key(), includeTables);
-        setOption(Options.EXCLUDE_TABLES.key(), excludeTables);
-        plugins.run(this::run);
-    }
-
-    private void setOption(String key, @Nullable String value) {
-        if (value != null && options.put(key, value) != null) {
-            throw Failure.badUsage(key + " is given twice, as a flag and as an option");
-        }
+        Map<String, String> options = optionFlags.read();
+        plugins.run(providers -> run(providers, options));
     }
 
     /** Writes the events in a format. An option goes to each side that declares it. */
-    final void convertTo(String target, Providers providers) {
-        Map<String, String> forEncoder = declaredBy(checked(() -> providers.encoderOptions(target)));
+    final void convertTo(String target, Providers providers, Map<String, String> options) {
+        Map<String, String> forEncoder = declaredBy(checked(() -> providers.encoderOptions(target)), options);
         // The decoder also gets those that neither side declares, and names them.
         Map<String, String> forDecoder = new HashMap<>(options);
         forDecoder.keySet().removeAll(forEncoder.keySet());
-        forDecoder.putAll(declaredBy(checked(() -> providers.decoderOptions(format))));
+        forDecoder.putAll(declaredBy(checked(() -> providers.decoderOptions(format)), options));
         if (!providers.encoder(target).framing().isText() && console.outputIsTerminal()) {
             throw Failure.badUsage(target + " is binary, so it is not written to a terminal; redirect the output");
         }
-        Map<ChangeEvent.Kind, Long> leftOut = read(providers, forDecoder, () -> encodedOutput(target, forEncoder));
+        Map<ChangeEvent.Kind, Long> leftOut =
+                read(providers, forDecoder, () -> EncodedOutput.open(target, forEncoder, console.out()));
         leftOut.forEach((kind, count) -> console.report("left out " + Text.count(count, Text.word(kind) + " event")
                 + ": " + target + " has no place for them"));
     }
 
-    private Map<String, String> declaredBy(List<io.changewire.Option<?>> declared) {
+    private static Map<String, String> declaredBy(List<io.changewire.Option<?>> declared, Map<String, String> options) {
         Map<String, String> given = new HashMap<>(options);
         given.keySet()
                 .retainAll(declared.stream().map(io.changewire.Option::key).toList());
         return given;
     }
 
-    private Output encodedOutput(String target, Map<String, String> forEncoder) {
-        try {
-            return new EncodedOutput(Codecs.writer(target, forEncoder, console.out()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** Shows the events to a person. */
-    final void showIn(Output output, Providers providers) {
-        read(providers, options, () -> output);
-    }
-
-    private Map<ChangeEvent.Kind, Long> read(
+    /** Reads the input into an output, and counts by kind the events that it had no place for. */
+    final Map<ChangeEvent.Kind, Long> read(
             Providers providers, Map<String, String> forDecoder, Supplier<Output> newOutput) {
         ChangeDecoder decoder = checked(() -> Codecs.decoder(format, forDecoder));
         MessageSource source = source(providers, decoder, forDecoder);

@@ -1,5 +1,6 @@
 package io.changewire.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -73,6 +74,31 @@ class DecodeTest {
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.err()).containsPattern("line \\d+: the input is truncated");
         assertThat(run.rows()).isNotEmpty();
+    }
+
+    /** Plain text, and another file's header that is cut short. */
+    @ParameterizedTest
+    @ValueSource(strings = {"{", "{\"data\":[]}\n", "\u001f\u008b\b\0"})
+    void whatFollowsAGzipFileIsNotSilentlyDropped(String rest) throws IOException {
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(file)) {
+            out.write(Samples.inserts(1, 2).getBytes(UTF_8));
+        }
+        file.writeBytes(rest.getBytes(ISO_8859_1));
+
+        Run run = Run.withInput(file.toByteArray(), "decode", "-");
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.ids()).containsExactly(1, 2);
+        assertThat(run.err()).contains("not gzip");
+    }
+
+    @Test
+    void standardInputCannotBeNamedTwice() {
+        Run run = Run.withInput(Samples.inserts(1, 1), "decode", "-", "-");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.out()).isEmpty();
     }
 
     @Test

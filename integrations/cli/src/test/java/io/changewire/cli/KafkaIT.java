@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.changewire.testing.TestData;
 import io.changewire.testing.kafka.Broker;
 import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -14,9 +17,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -45,9 +51,14 @@ class KafkaIT {
     }
 
     private static Run read(String command, String topic, Object... flags) {
-        return Run.of(Stream.concat(
+        return Run.of((Object[]) arguments(command, topic, flags));
+    }
+
+    private static String[] arguments(String command, String topic, Object... flags) {
+        return Stream.concat(
                         Stream.of(command, "--bootstrap-server", broker.address(), "--topic", topic), Stream.of(flags))
-                .toArray());
+                .map(String::valueOf)
+                .toArray(String[]::new);
     }
 
     private static byte[] insert(int id) {
@@ -203,6 +214,38 @@ class KafkaIT {
         } finally {
             process.destroyForcibly();
         }
+    }
+
+    @Test
+    void followingTakesInAPartitionThatIsAddedLater() throws Exception {
+        broker.createTopic("growing", List.of(insert(1)));
+        Object[] flags = {
+            "--from-beginning", "--follow", "--limit", 2, "--consumer-config", config("metadata.max.age.ms=50")
+        };
+        CountDownLatch started = new CountDownLatch(1);
+        ByteArrayOutputStream out = new ByteArrayOutputStream() {
+            @Override
+            public void flush() {
+                if (size() > 0) {
+                    started.countDown();
+                }
+            }
+        };
+        var status = CompletableFuture.supplyAsync(() -> Main.run(
+                InputStream.nullInputStream(),
+                out,
+                OutputStream.nullOutputStream(),
+                arguments("decode", "growing", flags)));
+
+        started.await();
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()))) {
+            admin.createPartitions(Map.of("growing", NewPartitions.increaseTo(2)))
+                    .all()
+                    .get();
+        }
+        broker.send(List.of(new ProducerRecord<>("growing", 1, null, insert(2))));
+
+        assertThat(new Run(status.get(), out.toByteArray(), "").ids()).containsExactly(1, 2);
     }
 
     @Test

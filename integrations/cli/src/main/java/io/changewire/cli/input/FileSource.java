@@ -22,14 +22,17 @@ public final class FileSource implements MessageSource {
     private long finishedBytes;
     private long messages;
 
-    /** Checks every file now, rather than after the output of those that come first. */
     /** Chooses the framing of a stream that supports {@code mark}. */
     public interface Framings {
         Framing of(InputStream input) throws IOException;
     }
 
+    /** Checks every file now, rather than after the output of those that come first. */
     public FileSource(List<Path> files, Framings framings, int maxMessageBytes, Console console) {
         files.stream().filter(file -> !Input.isStandardInput(file)).forEach(FileSource::checkReadable);
+        if (files.stream().filter(Input::isStandardInput).count() > 1) {
+            throw Failure.badUsage("standard input can be read only once");
+        }
         this.files = files;
         this.framings = framings;
         this.maxMessageBytes = maxMessageBytes;

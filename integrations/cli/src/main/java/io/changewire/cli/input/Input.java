@@ -3,7 +3,6 @@ package io.changewire.cli.input;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,10 +13,10 @@ import java.util.zip.GZIPInputStream;
 final class Input implements Closeable {
     private static final int BUFFER_BYTES = 1 << 16;
 
-    private final Counter counter;
+    private final CountingStream counter;
     private final InputStream stream;
 
-    private Input(Counter counter, InputStream stream) {
+    private Input(CountingStream counter, InputStream stream) {
         this.counter = counter;
         this.stream = new BufferedInputStream(stream, BUFFER_BYTES);
     }
@@ -33,29 +32,12 @@ final class Input implements Closeable {
     /** Opens the input. {@code flush} runs before a long wait for a pipe. */
     static Input open(Path file, InputStream standardInput, Runnable flush) throws IOException {
         InputStream source = isStandardInput(file) ? standardInput : new FileInputStream(file.toFile());
-        Counter counter = new Counter(isRegularFile(file) ? source : new LivePipe(source, flush));
+        CountingStream counter = new CountingStream(isRegularFile(file) ? source : new LivePipe(source, flush));
         Input input = new Input(counter, counter);
         byte[] start = input.peek(2);
         boolean gzip =
                 start.length == 2 && ((start[0] & 0xFF) | ((start[1] & 0xFF) << 8)) == GZIPInputStream.GZIP_MAGIC;
-        return gzip ? new Input(counter, gunzip(input.stream)) : input;
-    }
-
-    private static InputStream gunzip(InputStream compressed) throws IOException {
-        // GZIPInputStream takes a pause in a pipe between two joined files for the end, unless bytes seem available.
-        InputStream neverIdle = new FilterInputStream(compressed) {
-            @Override
-            public int available() {
-                return 1;
-            }
-        };
-        // It also claims to have bytes until its end, on which a buffer would wait for a pipe instead of returning.
-        return new GZIPInputStream(neverIdle, BUFFER_BYTES) {
-            @Override
-            public int available() {
-                return 0;
-            }
-        };
+        return gzip ? new Input(counter, new Gunzip(input.stream, BUFFER_BYTES)) : input;
     }
 
     /** The first {@code count} bytes, or all if there are fewer. The stream will give them again. */
@@ -73,26 +55,11 @@ final class Input implements Closeable {
 
     /** How much of the file itself has been read. */
     long bytesRead() {
-        return counter.count;
+        return counter.count();
     }
 
     @Override
     public void close() throws IOException {
         stream.close();
-    }
-
-    private static final class Counter extends FilterInputStream {
-        private long count;
-
-        Counter(InputStream in) {
-            super(in);
-        }
-
-        @Override
-        public int read(byte[] buffer, int offset, int length) throws IOException {
-            int read = in.read(buffer, offset, length);
-            count += Math.max(read, 0);
-            return read;
-        }
     }
 }

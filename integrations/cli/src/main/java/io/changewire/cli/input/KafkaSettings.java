@@ -10,12 +10,11 @@ import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_METRICS_PU
 import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_ID_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_INSTANCE_ID_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.ISOLATION_LEVEL_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.METADATA_MAX_AGE_CONFIG;
 
 import io.changewire.cli.terminal.Failure;
 import java.io.IOException;
 import java.io.StringReader;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
@@ -43,6 +42,8 @@ public final class KafkaSettings {
         config.setProperty(CLIENT_ID_CONFIG, "changewire");
         config.setProperty(DEFAULT_API_TIMEOUT_MS_CONFIG, "15000");
         config.setProperty(ENABLE_METRICS_PUSH_CONFIG, "false");
+        // How soon a new partition is noticed.
+        config.setProperty(METADATA_MAX_AGE_CONFIG, "5000");
         // The records of an aborted transaction are no changes.
         config.setProperty(ISOLATION_LEVEL_CONFIG, "read_committed");
         if (file != null) {
@@ -65,12 +66,9 @@ public final class KafkaSettings {
 
     private void load(Path file) {
         try {
-            // A byte-order mark would become part of the first key, which could be security.protocol.
-            config.load(new StringReader(Files.readString(file).replaceFirst("^\uFEFF", "")));
-        } catch (CharacterCodingException | IllegalArgumentException e) {
-            throw Failure.badUsage("cannot read " + file + ": it is not a properties file in UTF-8");
-        } catch (IOException e) {
-            throw Failure.badUsage("cannot read " + file + ": " + Failure.reason(e));
+            config.load(new StringReader(TextFile.read(file)));
+        } catch (IOException | IllegalArgumentException e) {
+            throw Failure.badUsage("cannot read " + file + ": it is not a properties file");
         }
     }
 

@@ -52,9 +52,7 @@ public final class KafkaSource implements MessageSource {
 
     /** Returns the number of offsets to read, or 0 if there is no end. */
     private long assign(Consumer<byte[], byte[]> consumer) {
-        List<TopicPartition> partitions = consumer.partitionsFor(settings.topic()).stream()
-                .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
-                .toList();
+        List<TopicPartition> partitions = partitions(consumer);
         if (partitions.isEmpty()) {
             throw Failure.badUsage(settings.servers() + " has no topic " + settings.topic());
         }
@@ -64,6 +62,25 @@ public final class KafkaSource implements MessageSource {
         first.forEach(consumer::seek);
         last.forEach((partition, end) -> ends.put(partition, settings.follow() ? Long.MAX_VALUE : end));
         return settings.follow() ? 0 : sum(last) - sum(first);
+    }
+
+    /** From the consumer's copy of the metadata, which it refreshes as it polls. */
+    private List<TopicPartition> partitions(Consumer<byte[], byte[]> consumer) {
+        return consumer.partitionsFor(settings.topic()).stream()
+                .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                .toList();
+    }
+
+    /** All that a new partition holds came after the start, so it is read from its beginning. */
+    private void assignNewPartitions(Consumer<byte[], byte[]> consumer) {
+        List<TopicPartition> added = partitions(consumer).stream()
+                .filter(partition -> !ends.containsKey(partition))
+                .toList();
+        if (!added.isEmpty()) {
+            added.forEach(partition -> ends.put(partition, Long.MAX_VALUE));
+            consumer.assign(ends.keySet());
+            consumer.beginningOffsets(added).forEach(consumer::seek);
+        }
     }
 
     private static long sum(Map<TopicPartition, Long> offsets) {
@@ -80,6 +97,9 @@ public final class KafkaSource implements MessageSource {
             }
             if (settings.follow() || records.isEmpty()) {
                 receiver.flush();
+            }
+            if (settings.follow()) {
+                assignNewPartitions(consumer);
             }
             // A poll never fails for want of a broker, so a run that has an end would wait for ever.
             if (settings.follow() || !records.nextOffsets().isEmpty()) {

@@ -1,14 +1,26 @@
 package io.changewire.cli.output;
 
 import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
 import io.changewire.EventWriter;
 import io.changewire.cli.input.Message;
 import io.changewire.cli.pipeline.Output;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 
 /** Writes events as a file of one format. */
 public record EncodedOutput(EventWriter writer) implements Output {
+    public static EncodedOutput open(String format, Map<String, String> options, OutputStream out) {
+        try {
+            return new EncodedOutput(Codecs.writer(format, options, out));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public boolean accepts(ChangeEvent event) {
         return writer.supports(event.kind());

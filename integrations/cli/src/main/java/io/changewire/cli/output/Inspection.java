@@ -47,10 +47,6 @@ public final class Inspection implements Output {
         this.format = format;
     }
 
-    static String name(TableId table) {
-        return table.equals(TableId.UNKNOWN) ? "(unnamed table)" : table.toString();
-    }
-
     public long messages() {
         return messages;
     }

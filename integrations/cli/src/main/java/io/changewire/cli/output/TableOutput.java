@@ -12,6 +12,7 @@ import io.changewire.cli.pipeline.Output;
 import io.changewire.cli.terminal.Cell;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Grid;
+import io.changewire.cli.terminal.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,7 +86,7 @@ public final class TableOutput implements Output {
         StringBuilder text = new StringBuilder();
         page.forEach((table, rows) -> {
             text.append(last == Last.NOTHING ? "" : "\n")
-                    .append(cells.heading(Inspection.name(table)).text())
+                    .append(cells.heading(Text.name(table)).text())
                     .append('\n');
             align(rows).appendTo(text, 2);
             last = Last.TABLE;

@@ -32,7 +32,7 @@ final class TableSummary {
     private long snapshots;
 
     TableSummary(TableId table) {
-        name = Inspection.name(table);
+        name = Text.name(table);
     }
 
     String name() {

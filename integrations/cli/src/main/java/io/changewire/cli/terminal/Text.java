@@ -1,5 +1,6 @@
 package io.changewire.cli.terminal;
 
+import io.changewire.TableId;
 import java.util.HexFormat;
 import java.util.Locale;
 import org.jline.utils.WCWidth;
@@ -101,5 +102,9 @@ public final class Text {
     /** A constant in lower case, with hyphens. */
     public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public static String name(TableId table) {
+        return table.equals(TableId.UNKNOWN) ? "(unnamed table)" : table.toString();
     }
 }

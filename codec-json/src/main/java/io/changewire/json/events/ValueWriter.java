@@ -55,10 +55,15 @@ final class ValueWriter {
     }
 
     private void writeValue(@Nullable Object value, ColumnType type) {
+        // The first three are nearly all that a format without types has.
         if (value instanceof Integer || value instanceof Long) {
             out.number(((Number) value).longValue());
-        } else if (value == null || value instanceof Boolean) {
-            out.raw(String.valueOf(value));
+        } else if (value instanceof String text) {
+            out.string(text);
+        } else if (value == null) {
+            out.nullValue();
+        } else if (value instanceof Boolean) {
+            out.raw(value.toString());
         } else if (value instanceof Double || value instanceof Float) {
             // JSON has no number for NaN or the infinities.
             String text = type.print(value);

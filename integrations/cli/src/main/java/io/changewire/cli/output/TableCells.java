@@ -26,11 +26,13 @@ final class TableCells {
 
     private final boolean color;
     private final int maxWidth;
+    private final Cell nullValue;
     private final Map<Operation, Cell> operations = new EnumMap<>(Operation.class);
 
     TableCells(boolean color, int maxWidth) {
         this.color = color;
         this.maxWidth = maxWidth;
+        nullValue = styled(Cell.of(NULL), Style.FAINT);
         Map.of(Operation.INSERT, Style.GREEN, Operation.UPDATE, Style.YELLOW, Operation.DELETE, Style.RED)
                 .forEach((operation, style) -> operations.put(operation, styled(Cell.of(Text.word(operation)), style)));
     }
@@ -87,13 +89,13 @@ final class TableCells {
         }
         String text = row.getString(column);
         if (text == null) {
-            return styled(Cell.of(NULL), style == null ? Style.FAINT : style);
+            return style == null ? nullValue : styled(Cell.of(NULL), style);
         }
         boolean misleads = text.isEmpty()
                 || text.equals(NULL)
                 || text.equals(NOT_LOGGED)
-                || text.startsWith(" ")
-                || text.endsWith(" ");
+                || text.charAt(0) == ' '
+                || text.charAt(text.length() - 1) == ' ';
         Cell cell = Cell.of(misleads ? '"' + text + '"' : text, maxWidth);
         return style == null ? cell : styled(cell, style);
     }

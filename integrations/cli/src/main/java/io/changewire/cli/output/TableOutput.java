@@ -1,7 +1,8 @@
 package io.changewire.cli.output;
 
+import static java.util.Objects.requireNonNull;
+
 import io.changewire.ChangeEvent;
-import io.changewire.Column;
 import io.changewire.EventWriter;
 import io.changewire.RowChange;
 import io.changewire.RowSchema;
@@ -14,6 +15,9 @@ import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Grid;
 import io.changewire.cli.terminal.Text;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +56,12 @@ public final class TableOutput implements Output {
         List<Runnable> steps = new ArrayList<>(events.size());
         for (ChangeEvent event : events) {
             if (event instanceof RowChange change) {
-                Row row = new Row(change.schema(), cells.operation(change), cells.values(change));
+                List<Cell> values = cells.values(change);
+                long width = 0;
+                for (Cell value : values) {
+                    width += value.width();
+                }
+                Row row = new Row(change.schema(), cells.operation(change), values, width);
                 steps.add(() -> add(row));
             } else {
                 Cell note = cells.note(event);
@@ -64,9 +73,7 @@ public final class TableOutput implements Output {
 
     private void add(Row row) {
         page.computeIfAbsent(row.schema().table(), table -> new ArrayList<>()).add(row);
-        for (Cell cell : row.values()) {
-            pageWidths += cell.width();
-        }
+        pageWidths += row.width();
         if (++pageRows == PAGE_ROWS || pageWidths > PAGE_WIDTHS) {
             flush();
         }
@@ -74,63 +81,64 @@ public final class TableOutput implements Output {
 
     private void show(Cell note) {
         flush();
-        console.print((last == Last.TABLE ? "\n" : "") + note.text() + '\n');
+        console.print((last == Last.TABLE ? "\n" : "") + note + '\n');
         last = Last.NOTE;
     }
 
     @Override
     public void flush() {
-        if (page.isEmpty()) {
-            return;
-        }
-        StringBuilder text = new StringBuilder();
-        page.forEach((table, rows) -> {
-            text.append(last == Last.NOTHING ? "" : "\n")
-                    .append(cells.heading(Text.name(table)).text())
-                    .append('\n');
-            align(rows).appendTo(text, 2);
-            last = Last.TABLE;
-        });
+        List<List<Row>> tables = List.copyOf(page.values());
         page.clear();
         pageRows = 0;
         pageWidths = 0;
-        console.print(text);
+        for (List<Row> rows : tables) {
+            Cell heading = cells.heading(Text.name(rows.get(0).schema().table()));
+            console.print((last == Last.NOTHING ? "" : "\n") + heading + '\n');
+            console.print(align(rows).lines(2));
+            last = Last.TABLE;
+        }
     }
 
     /** A table's rows can differ in their columns, as minimal images do, so cells go by name. */
     private Grid align(List<Row> rows) {
         List<Cell> headings = new ArrayList<>(List.of(Cell.EMPTY));
-        Map<String, Integer> places = new LinkedHashMap<>();
-        RowSchema seen = null;
+        Map<String, Integer> byName = new HashMap<>();
+        IdentityHashMap<RowSchema, int[]> places = new IdentityHashMap<>();
         for (Row row : rows) {
-            if (!row.schema().equals(seen)) {
-                seen = row.schema();
-                for (int column = 0; column < seen.size(); column++) {
-                    String name = seen.column(column).name();
-                    if (places.putIfAbsent(name, headings.size()) == null) {
-                        Cell heading = cells.heading(seen.keyColumns().contains(name) ? name + '*' : name);
-                        headings.add(row.values().get(column).isRightAligned() ? heading.rightAligned() : heading);
-                    }
-                }
+            if (!places.containsKey(row.schema())) {
+                places.put(row.schema(), place(row, byName, headings));
             }
         }
         Grid grid = new Grid();
         grid.add(headings);
-        List<Cell> notLogged = headings.stream()
+        Cell[] notLogged = headings.stream()
                 .map(heading -> heading.isRightAligned() ? cells.notLogged().rightAligned() : cells.notLogged())
-                .toList();
+                .toArray(Cell[]::new);
         for (Row row : rows) {
-            List<Cell> line = new ArrayList<>(notLogged);
-            line.set(0, row.operation());
-            List<Column> columns = row.schema().columns();
-            for (int column = 0; column < columns.size(); column++) {
-                line.set(
-                        places.getOrDefault(columns.get(column).name(), 0),
-                        row.values().get(column));
+            Cell[] line = notLogged.clone();
+            line[0] = row.operation();
+            int[] place = requireNonNull(places.get(row.schema()));
+            for (int column = 0; column < place.length; column++) {
+                line[place[column]] = row.values().get(column);
             }
-            grid.add(line);
+            grid.add(Arrays.asList(line));
         }
         return grid;
+    }
+
+    /** Where each of the row's columns stands in a line. One that is new gets a heading at the end. */
+    private int[] place(Row row, Map<String, Integer> byName, List<Cell> headings) {
+        RowSchema schema = row.schema();
+        int[] places = new int[schema.size()];
+        for (int column = 0; column < places.length; column++) {
+            String name = schema.column(column).name();
+            places[column] = byName.computeIfAbsent(name, unseen -> headings.size());
+            if (places[column] == headings.size()) {
+                Cell heading = cells.heading(schema.keyColumns().contains(name) ? name + '*' : name);
+                headings.add(row.values().get(column).isRightAligned() ? heading.rightAligned() : heading);
+            }
+        }
+        return places;
     }
 
     @Override
@@ -138,7 +146,7 @@ public final class TableOutput implements Output {
         flush();
     }
 
-    private record Row(RowSchema schema, Cell operation, List<Cell> values) {}
+    private record Row(RowSchema schema, Cell operation, List<Cell> values, long width) {}
 
     /** What was printed last. A blank line sets each table apart. */
     private enum Last {

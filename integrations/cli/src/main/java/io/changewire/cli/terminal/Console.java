@@ -52,8 +52,13 @@ public final class Console {
 
     /** Writes text that is already safe to standard output. */
     public void print(CharSequence text) {
+        print(ByteBuffer.wrap(text.toString().getBytes(UTF_8)));
+    }
+
+    /** As {@link #print(CharSequence)}, for UTF-8 in an array. */
+    public void print(ByteBuffer utf8) {
         try {
-            out.write(text.toString().getBytes(UTF_8));
+            out.write(utf8.array(), utf8.arrayOffset() + utf8.position(), utf8.remaining());
             out.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -15,10 +15,7 @@ public final class Text {
     }
 
     /** As {@link #printable(String)}, but cut with an ellipsis to at most {@code maxWidth} columns. */
-    public static String printable(String text, int maxWidth) {
-        if (text.length() <= maxWidth && isPlain(text)) {
-            return text;
-        }
+    static String printable(String text, int maxWidth) {
         StringBuilder shown = new StringBuilder();
         int width = 0;
         int beforeEllipsis = 0;
@@ -43,25 +40,23 @@ public final class Text {
         return shown.toString();
     }
 
-    /** The number of columns that printable text takes. */
-    static int width(String text) {
-        if (isPlain(text)) {
-            return text.length();
-        }
+    /** The number of columns that the text takes; -1 if that is more than {@code maxWidth}, or if it needs an escape. */
+    static int width(String text, int maxWidth) {
         int width = 0;
-        for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
-            width += WCWidth.wcwidth(text.codePointAt(at));
-        }
-        return width;
-    }
-
-    private static boolean isPlain(String text) {
-        for (int at = 0; at < text.length(); at++) {
-            if (text.charAt(at) < ' ' || text.charAt(at) > '~') {
-                return false;
+        for (int at = 0; at < text.length() && width <= maxWidth; at++) {
+            char unit = text.charAt(at);
+            if (unit >= ' ' && unit <= '~') {
+                width++;
+                continue;
             }
+            int character = text.codePointAt(at);
+            if (isUnsafe(character)) {
+                return -1;
+            }
+            width += WCWidth.wcwidth(character);
+            at += Character.charCount(character) - 1;
         }
-        return true;
+        return width <= maxWidth ? width : -1;
     }
 
     private static boolean isUnsafe(int character) {

@@ -19,8 +19,9 @@ final class Suites {
         ALL.put("avro", AvroSuite::headline);
         ALL.put("avro-edges", AvroSuite::edges);
         ALL.put("unseen", UnseenSuite::all);
-        ALL.put("kafka", KafkaSuite::headline);
-        ALL.put("kafka-unseen", KafkaSuite::unseen);
+        // A method reference would link the class, and an engine's class path can lack the libraries that it names.
+        ALL.put("kafka", () -> KafkaSuite.headline());
+        ALL.put("kafka-unseen", () -> KafkaSuite.unseen());
         ALL.put("each-format", Suites::eachFormat);
     }
 

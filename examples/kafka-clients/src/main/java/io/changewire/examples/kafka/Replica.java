@@ -3,6 +3,7 @@ package io.changewire.examples.kafka;
 import io.changewire.ChangeEvent;
 import io.changewire.Operation;
 import io.changewire.RowChange;
+import io.changewire.RowImage;
 import io.changewire.RowKey;
 import io.changewire.Statement;
 import io.changewire.Truncate;
@@ -21,7 +22,7 @@ public final class Replica {
 
     public synchronized void apply(ChangeEvent event) {
         if (event instanceof RowChange change) {
-            write(change.splitKeyChange());
+            write(change);
         } else if (event instanceof Truncate) {
             rows.clear();
         } else if (event instanceof Statement statement && statement.rowsMissing()) {
@@ -29,23 +30,25 @@ public final class Replica {
         }
     }
 
-    private void write(List<RowChange> steps) {
-        // What a minimal image leaves out stays as it was, also when the row moves to a new key.
-        Map<String, @Nullable Object> row = new HashMap<>();
-        for (RowChange step : steps) {
-            RowKey key = step.key();
-            if (key.isEmpty()) {
-                throw new IllegalStateException(step.table() + " has no known key");
-            }
-            Map<String, @Nullable Object> stored = rows.remove(key);
-            if (stored != null && row.isEmpty()) {
-                row.putAll(stored);
-            }
-            if (step.operation() != Operation.DELETE) {
-                row.putAll(step.row().toMap());
-                rows.put(key, row);
-            }
+    private void write(RowChange change) {
+        RowKey key = change.key();
+        if (key.isEmpty()) {
+            throw new IllegalStateException(change.table() + " has no known key");
         }
+        // What a minimal image leaves out stays as it was, also when the row moves to a new key.
+        Map<String, @Nullable Object> stored = rows.remove(oldKey(change));
+        if (change.operation() != Operation.DELETE) {
+            Map<String, @Nullable Object> row = stored != null ? stored : rows.getOrDefault(key, new HashMap<>());
+            row.putAll(change.row().toMap());
+            rows.put(key, row);
+        }
+    }
+
+    private static RowKey oldKey(RowChange change) {
+        RowImage before = change.before();
+        Map<String, @Nullable Object> values = change.key().toMap();
+        values.replaceAll((name, value) -> before != null && before.isPresent(name) ? before.get(name) : value);
+        return RowKey.of(values);
     }
 
     public synchronized List<Map<String, @Nullable Object>> rows() {

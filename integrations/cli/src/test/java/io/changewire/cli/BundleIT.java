@@ -15,6 +15,8 @@ import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar, as a process. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -36,6 +38,19 @@ class BundleIT {
         assertThat(run.err()).isEmpty();
         assertThat(run.ids()).startsWith(7, 1, 2);
         assertThat(Run.process(Bundle.java("-jar", copy, "--version")).text()).matches("changewire \\d+\\.\\d+\\S+\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"snappy", "zstandard"})
+    void aCopyFindsItsNativeLibraries(String codec) throws Exception {
+        Path copy = Files.copy(Bundle.JAR, folder.resolve("copy.jar"));
+        byte[] container = Run.withInput(Samples.inserts(1, 3), "convert", "--to=avro", "-ocompression=" + codec, "-")
+                .out();
+        Path input = Files.write(folder.resolve("input"), container);
+
+        Run run = Run.process(Bundle.java("-jar", copy, "decode", input).directory(folder.toFile()));
+
+        assertThat(run.ids()).containsExactly(1, 2, 3);
     }
 
     @Test

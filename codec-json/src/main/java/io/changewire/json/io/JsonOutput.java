@@ -16,10 +16,11 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
- * A message being written. Encoders prepare a table's constant parts once and copy them in; a string that needs no
- * escape is copied too, and Jackson escapes the others.
+ * A message being written. Encoders prepare a table's constant parts once and copy them in; a string is copied too,
+ * between escapes that Jackson spells.
  */
 public final class JsonOutput {
     private static final int USUAL_CAPACITY = 1 << 14;
@@ -29,6 +30,11 @@ public final class JsonOutput {
     // JSON allows these raw, but a terminal obeys them.
     private static final Pattern TERMINAL_CONTROLS = Pattern.compile("[\\x7F-\\x9F]");
     private static final byte[] NULL = utf8("null");
+    /** How {@link #quote} spells each character up to the last control character. */
+    private static final byte[][] ESCAPES = IntStream.range(0, 0xA0)
+            .mapToObj(character -> quote(Character.toString(character)))
+            .map(quoted -> utf8(quoted.substring(1, quoted.length() - 1)))
+            .toArray(byte[][]::new);
 
     /** Writes the text as a JSON string. */
     public final RowImage.Utf8Consumer<RuntimeException> asString = this::string;
@@ -148,9 +154,23 @@ public final class JsonOutput {
     }
 
     private JsonOutput string(byte[] utf8, int offset, int length) {
-        return mayNeedEscape(utf8, offset, length)
-                ? raw(quote(new String(utf8, offset, length, UTF_8)))
-                : plainString(utf8, offset, length);
+        int end = offset + length;
+        int at = nextToEscape(utf8, offset, end);
+        if (at == end) {
+            return plainString(utf8, offset, length);
+        }
+        raw('"');
+        int copied = offset;
+        while (at < end) {
+            boolean pair = utf8[at] == (byte) 0xC2;
+            int character = utf8[pair ? ++at : at] & 0xFF;
+            if (character < ESCAPES.length) {
+                raw(utf8, copied, at - (pair ? 1 : 0) - copied).raw(ESCAPES[character]);
+                copied = at + 1;
+            }
+            at = nextToEscape(utf8, at + 1, end);
+        }
+        return raw(utf8, copied, end - copied).raw('"');
     }
 
     private JsonOutput plainString(byte[] utf8, int offset, int length) {
@@ -162,17 +182,21 @@ public final class JsonOutput {
         return this;
     }
 
-    /** Looks for a quote, a backslash, a control byte, DEL, and C2, which leads the other control characters. */
-    private static boolean mayNeedEscape(byte[] utf8, int offset, int length) {
-        long found = 0;
-        for (int done = 0; done < length; done += Long.BYTES) {
-            long word = Bytes.paddedWord(utf8, offset + done);
+    /** Finds a quote, a backslash, a control byte, DEL, or C2, which leads the other control characters; else the end. */
+    private static int nextToEscape(byte[] utf8, int from, int end) {
+        for (int at = from; at < end; at += Long.BYTES) {
+            long word = Bytes.paddedWord(utf8, at);
             long controls = (word - ' ' * Bytes.ONES) & ~word & Bytes.HIGH_BITS;
-            long others =
-                    Bytes.find(word, '"') | Bytes.find(word, '\\') | Bytes.find(word, 0x7F) | Bytes.find(word, 0xC2);
-            found |= (controls | others) & Bytes.firstBytes(length - done);
+            long found = controls
+                    | Bytes.find(word, '"')
+                    | Bytes.find(word, '\\')
+                    | Bytes.find(word, 0x7F)
+                    | Bytes.find(word, 0xC2);
+            if (found != 0) {
+                return Math.min(at + Bytes.firstSetByte(found), end);
+            }
         }
-        return found != 0;
+        return end;
     }
 
     /** Ends an object or an array whose items were each written with a comma after them. */

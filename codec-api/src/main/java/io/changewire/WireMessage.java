@@ -2,8 +2,10 @@ package io.changewire;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -23,16 +25,21 @@ public final class WireMessage {
     private final int length;
     private final byte @Nullable [] key;
     private final String topic;
-    private final Map<String, byte[]> headers;
+    private final @Nullable Header lastHeader;
+
+    /** A chain, so that adding a header copies none of the others. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Header(
+            String name, byte[] value, @Nullable Header earlier) {}
 
     private WireMessage(
-            byte[] array, int offset, int length, byte @Nullable [] key, String topic, Map<String, byte[]> headers) {
+            byte[] array, int offset, int length, byte @Nullable [] key, String topic, @Nullable Header lastHeader) {
         this.array = array;
         this.offset = offset;
         this.length = length;
         this.key = key;
         this.topic = topic;
-        this.headers = headers;
+        this.lastHeader = lastHeader;
     }
 
     /** A message with this value. Null and the empty array are tombstones. */
@@ -43,22 +50,21 @@ public final class WireMessage {
     /** A message whose value is a slice of an array. */
     public static WireMessage of(byte[] array, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, array.length);
-        return new WireMessage(array, offset, length, null, "", Map.of());
+        return new WireMessage(array, offset, length, null, "", null);
     }
 
     public WireMessage withKey(byte @Nullable [] key) {
-        return new WireMessage(array, offset, length, key, topic, headers);
+        return new WireMessage(array, offset, length, key, topic, lastHeader);
     }
 
     public WireMessage withTopic(String topic) {
-        return new WireMessage(array, offset, length, key, requireNonNull(topic, "topic"), headers);
+        return new WireMessage(array, offset, length, key, requireNonNull(topic, "topic"), lastHeader);
     }
 
     /** This message with a header. Of headers with the same name, the last one counts. */
     public WireMessage withHeader(String name, byte[] value) {
-        Map<String, byte[]> more = new LinkedHashMap<>(headers);
-        more.put(name, requireNonNull(value, "value"));
-        return new WireMessage(array, offset, length, key, topic, Collections.unmodifiableMap(more));
+        Header header = new Header(name, requireNonNull(value, "value"), lastHeader);
+        return new WireMessage(array, offset, length, key, topic, header);
     }
 
     /** The array that holds the value, from {@link #offset()} to {@link #end()}. */
@@ -86,7 +92,7 @@ public final class WireMessage {
 
     /** This message in an array of its own, since a span cannot point beyond the first gigabyte of one. */
     WireMessage compacted() {
-        return new WireMessage(toByteArray(), 0, length, key, topic, headers);
+        return new WireMessage(toByteArray(), 0, length, key, topic, lastHeader);
     }
 
     public byte @Nullable [] key() {
@@ -98,14 +104,33 @@ public final class WireMessage {
         return topic;
     }
 
+    /** The value of the last header of this name, if there is one. */
+    public byte @Nullable [] header(String name) {
+        Header header = lastHeader;
+        while (header != null && !header.name.equals(name)) {
+            header = header.earlier;
+        }
+        return header == null ? null : header.value;
+    }
+
+    /** The headers in their order. Each call builds the map. */
     public Map<String, byte[]> headers() {
-        return headers;
+        if (lastHeader == null) {
+            return Map.of();
+        }
+        Deque<Header> inOrder = new ArrayDeque<>();
+        for (Header header = lastHeader; header != null; header = header.earlier) {
+            inOrder.addFirst(header);
+        }
+        Map<String, byte[]> headers = new LinkedHashMap<>();
+        inOrder.forEach(header -> headers.put(header.name, header.value));
+        return Collections.unmodifiableMap(headers);
     }
 
     /** Sizes and names only: the bytes hold row values. */
     @Override
     public String toString() {
         return "WireMessage[" + length + " bytes, key=" + (key == null ? "none" : key.length + " bytes") + ", topic="
-                + topic + ", headers=" + headers.keySet() + "]";
+                + topic + ", headers=" + headers().keySet() + "]";
     }
 }

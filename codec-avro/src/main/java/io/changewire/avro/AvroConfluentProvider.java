@@ -69,7 +69,7 @@ public final class AvroConfluentProvider implements DecoderProvider {
 
     @Override
     public boolean takesNullTextAsData(WireMessage message, Options options) {
-        return message.headers().containsKey(ConfluentFrame.VALUE_HEADER);
+        return message.header(ConfluentFrame.VALUE_HEADER) != null;
     }
 
     @Override

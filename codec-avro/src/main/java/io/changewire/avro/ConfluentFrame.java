@@ -26,12 +26,12 @@ record ConfluentFrame(SchemaId id, int prefix) {
     private static final int UNLIKELY_ID = 1 << 24;
 
     static boolean frames(WireMessage message) {
-        return message.headers().containsKey(VALUE_HEADER)
+        return message.header(VALUE_HEADER) != null
                 || idAt(message.array(), message.offset(), message.length()) != null;
     }
 
     static ConfluentFrame ofValue(WireMessage message) {
-        byte[] header = message.headers().get(VALUE_HEADER);
+        byte[] header = message.header(VALUE_HEADER);
         ConfluentFrame frame = find(header, message.array(), message.offset(), message.length());
         if (frame != null) {
             return frame;
@@ -53,7 +53,7 @@ record ConfluentFrame(SchemaId id, int prefix) {
 
     /** Null for a key that some other serializer wrote. */
     static @Nullable ConfluentFrame ofKey(byte[] key, WireMessage message) {
-        ConfluentFrame frame = find(message.headers().get(KEY_HEADER), key, 0, key.length);
+        ConfluentFrame frame = find(message.header(KEY_HEADER), key, 0, key.length);
         return frame != null && frame.isUnlikely() ? null : frame;
     }
 

@@ -25,9 +25,11 @@ record LastMessage(WireMessage message, ArrayData rows) {
         return Arrays.equals(message.array(), other.array())
                 && Arrays.equals(message.key(), other.key())
                 && message.topic().equals(other.topic())
-                && message.headers().size() == other.headers().size()
-                && message.headers().entrySet().stream()
-                        .allMatch(header ->
-                                Arrays.equals(header.getValue(), other.headers().get(header.getKey())));
+                && haveSameHeaders(message.headers(), other.headers());
+    }
+
+    private static boolean haveSameHeaders(Map<String, byte[]> some, Map<String, byte[]> others) {
+        return some.size() == others.size()
+                && some.keySet().stream().allMatch(name -> Arrays.equals(some.get(name), others.get(name)));
     }
 }

@@ -39,9 +39,14 @@ final class GuardedDecoder implements ChangeDecoder {
         int length = message.length();
         return length == 0
                 || (length <= LONGEST_JSON_NULL
+                        && mayEndJsonNull(message.array()[message.end() - 1])
                         && JSON_NULL
                                 .matcher(new String(message.array(), message.offset(), length, ISO_8859_1))
                                 .matches());
+    }
+
+    private static boolean mayEndJsonNull(byte last) {
+        return last == 'l' || Character.isWhitespace(last);
     }
 
     @Override

@@ -156,10 +156,10 @@ public final class RowChange implements ChangeEvent {
      * @throws DecodeException for the first value that contradicts its column's type
      */
     public void checkValues() {
+        row.checkValues(null);
         if (before != null && operation == Operation.UPDATE) {
-            before.checkValues();
+            before.checkValues(row);
         }
-        row.checkValues();
     }
 
     /** The names of the primary key's columns; empty if the table has none or the message does not tell. */

@@ -344,11 +344,15 @@ public final class RowImage {
         return map;
     }
 
-    /** Reads each value that its bytes alone do not show to be good. */
-    void checkValues() {
+    /** Reads each value that its bytes alone do not show to be good, apart from those that it shares with a checked image. */
+    void checkValues(@Nullable RowImage checked) {
+        long[] shared = checked != null && checked.bytes == bytes ? checked.cells : null;
         for (int column = 0; column < cells.length; column++) {
             long cell = cells[column];
-            if (Cells.isEncoded(cell) && !schema.readers[column].isVerbatim(bytes, cell)) {
+            if (shared != null && cell == shared[column] && cell != Cells.OBJECT) {
+                continue;
+            }
+            if (Cells.isEncoded(cell) && !isPlainlyGood(schema.readers[column], cell)) {
                 checkNested(get(column));
             } else if (cell == Cells.OBJECT) {
                 checkNested(stored(column));
@@ -356,9 +360,13 @@ public final class RowImage {
         }
     }
 
+    private boolean isPlainlyGood(CellReader reader, long cell) {
+        return Cells.isSpan(cell) ? reader.isVerbatim(bytes, cell) : reader.readLong(bytes, cell) != CellReader.NO_LONG;
+    }
+
     private static void checkNested(@Nullable Object value) {
         if (value instanceof RowImage row) {
-            row.checkValues();
+            row.checkValues(null);
         } else if (value instanceof List<?> list) {
             list.forEach(RowImage::checkNested);
         } else if (value instanceof Map<?, ?> map) {

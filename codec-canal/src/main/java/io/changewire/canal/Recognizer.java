@@ -8,6 +8,10 @@ final class Recognizer {
     private Recognizer() {}
 
     static boolean isCanal(WireMessage message) {
+        // No field has number 0, and the library's way of saying so is slow. Confluent's framing starts with that.
+        if (message.length() == 0 || (message.array()[message.offset()] & ~7) == 0) {
+            return false;
+        }
         ProtoReader in = new ProtoReader(message);
         int tag = in.tag();
         if (tag == Tags.ENTRY_HEADER) {

@@ -3,9 +3,11 @@ package io.changewire.json.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.changewire.Limits;
 import io.changewire.Options;
 import io.changewire.json.io.JsonTree;
 import io.changewire.json.scan.Tokens;
+import io.changewire.spi.Bytes;
 import io.changewire.spi.CellReader;
 import io.changewire.spi.Cells;
 import io.changewire.spi.Digits;
@@ -76,9 +78,13 @@ final class AnyReader extends CellReader {
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
         // The text of a container or of an exponent is verbatim too, but its value can be refused.
-        return Cells.tag(cell) == Tokens.BARE
-                ? NUMBERS.isVerbatim(bytes, cell)
-                : Tokens.isString(cell) && Tokens.TEXT.isVerbatim(bytes, cell);
+        if (Cells.tag(cell) != Tokens.BARE) {
+            return Tokens.isString(cell) && Tokens.TEXT.isVerbatim(bytes, cell);
+        }
+        int end = Cells.end(cell);
+        return Cells.length(cell) <= Limits.MAX_DIGITS
+                && Bytes.indexOf(bytes, Cells.offset(cell), end, 'e') == end
+                && Bytes.indexOf(bytes, Cells.offset(cell), end, 'E') == end;
     }
 
     @Override

@@ -8,6 +8,7 @@ import static io.changewire.sql.ChangelogGuard.IGNORE_TRUNCATE;
 import io.changewire.Option;
 import io.changewire.SchemaChange;
 import io.changewire.TableId;
+import io.changewire.spi.mysql.SqlWords;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
         if (words.take("drop")) {
             return ofDrop(words);
         }
-        if (words.take("rename") && (words.take("table") || words.take("tables"))) {
+        if (words.take("rename") && words.takeAny("table", "tables")) {
             return new DdlEffect("a RENAME", IGNORE_RENAME, tableList(words));
         }
         if (words.take("create", "or", "replace")) {
@@ -46,13 +47,11 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
     }
 
     private static @Nullable DdlEffect ofDrop(SqlWords words) {
-        if (words.take("database") || words.take("schema")) {
+        if (words.takeAny("database", "schema")) {
             words.take("if", "exists");
             return new DdlEffect("a DROP", IGNORE_DROP, List.of(TableId.of(words.name(), "")));
         }
-        return words.take("table") || words.take("tables")
-                ? new DdlEffect("a DROP", IGNORE_DROP, tableList(words))
-                : null;
+        return words.takeAny("table", "tables") ? new DdlEffect("a DROP", IGNORE_DROP, tableList(words)) : null;
     }
 
     private static @Nullable DdlEffect ofAlter(SqlWords words) {
@@ -62,19 +61,14 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
             if (words.take("truncate", "partition") || words.take("drop", "partition")) {
                 return new DdlEffect("the removal of a partition", IGNORE_TRUNCATE, List.of(table));
             }
-            if (words.take("discard") || words.take("import")) {
-                if (words.take("tablespace") || words.take("partition")) {
+            if (words.takeAny("discard", "import")) {
+                if (words.takeAny("tablespace", "partition")) {
                     return new DdlEffect("a change of the tablespace", IGNORE_MISSING_ROWS, List.of(table));
                 }
             } else if (words.take("with", "table") || words.take("to", "table") || words.take("convert", "table")) {
                 return new DdlEffect("the exchange of a partition", IGNORE_MISSING_ROWS, List.of(table, words.table()));
-            } else if (words.take("rename")) {
-                if (!(words.take("column") || words.take("index") || words.take("key") || words.take("constraint"))) {
-                    if (!words.take("to")) {
-                        words.take("as");
-                    }
-                    return new DdlEffect("a RENAME", IGNORE_RENAME, List.of(table, words.table()));
-                }
+            } else if (words.takeTableRename()) {
+                return new DdlEffect("a RENAME", IGNORE_RENAME, List.of(table, words.table()));
             } else {
                 words.skip();
             }
@@ -87,7 +81,7 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
         words.take("if", "exists");
         List<TableId> tables = new ArrayList<>(List.of(words.table()));
         while (words.hasMore() && !words.take("(")) {
-            if (words.take(",") || words.take("to")) {
+            if (words.takeAny(",", "to")) {
                 tables.add(words.table());
             } else {
                 words.skip();

@@ -50,6 +50,8 @@ class ChangelogGuardTest {
             shop  | b      | /* c */ RENAME TABLE a TO b, `shop`.`_new` TO `shop`.`orders` | ignore-rename
             shop  | gone   | ALTER TABLE orders ADD c int, RENAME TO gone                  | ignore-rename
             shop  | log    | ALTER TABLE log EXCHANGE PARTITION p WITH TABLE orders        | ignore-missing-rows
+            shop  | orders | /*!50000 TRUNCATE orders */                                   | ignore-truncate
+            shop  | orders | ALTER TABLE orders COMMENT "5\\" disk", RENAME gone, COMMENT "" | ignore-rename
             shop  | ''     | UPDATE users SET a = 'secret'                                 | ignore-missing-rows
             """)
     void stopsUnlessTheNamedOptionIsSet(String database, String table, String sql, String option) {

@@ -1,237 +1,183 @@
 package io.changewire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.io.DataInput;
-import java.io.IOException;
+import io.changewire.spi.Cells;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link StoredFormWriter} wrote. Damage shows as any runtime exception, and sizes no allocation. */
+/** Reads what {@link StoredFormWriter} wrote. Events keep the array. Damage shows as any runtime exception. */
 final class StoredFormReader {
-    // A nested record costs a level for its schema and one for its type, and lists and maps lie between records.
-    private static final int MAX_DEPTH = 4 * Limits.MAX_NESTING;
-    private static final int FIRST_CHUNK = 1 << 16;
+    private final StoredInput in;
+    private final List<RowSchema> nested = new ArrayList<>();
 
-    private final DataInput in;
-    private final List<Object> shared = new ArrayList<>();
-    private int depth;
-
-    StoredFormReader(DataInput in) {
-        this.in = in;
+    StoredFormReader(byte[] form) {
+        in = new StoredInput(form, 0);
     }
 
-    ChangeEvent event() throws IOException {
-        ChangeEvent.Kind kind = ChangeEvent.Kind.valueOf(text());
+    ChangeEvent event() {
+        int code = in.code();
         Source source = source();
-        return switch (kind) {
-            case ROW -> rowChange(source);
-            case SCHEMA_CHANGE -> new SchemaChange(SchemaChange.Type.valueOf(text()), table(), text(), source);
-            case TRUNCATE -> new Truncate(table(), text(), source);
-            case STATEMENT -> new Statement(table(), text(), in.readBoolean(), source);
-            case TRANSACTION -> new TransactionMark(TransactionMark.Type.valueOf(text()), text(), source);
-            case HEARTBEAT -> new Heartbeat(source);
+        return switch (code) {
+            case 'i' -> rowChange(Operation.INSERT, source);
+            case 'u' -> rowChange(Operation.UPDATE, source);
+            case 'd' -> rowChange(Operation.DELETE, source);
+            case StoredValue.OTHER_EVENT -> withoutRows(source);
+            default -> throw new IllegalStateException("Unknown event " + code);
         };
     }
 
-    RowKey key() throws IOException {
+    RowKey key() {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        ((Map<?, ?>) required()).forEach((name, value) -> values.put((String) name, value));
+        map().forEach((name, value) -> values.put((String) requireNonNull(name), value));
         return RowKey.of(values);
     }
 
-    private RowChange rowChange(Source source) throws IOException {
-        Operation operation = Operation.valueOf(text());
-        int rowIndex = integer();
-        boolean snapshot = in.readBoolean();
-        return RowChange.builder(operation, (RowImage) value(), (RowImage) value())
-                .source(source)
-                .rowIndex(rowIndex)
-                .snapshot(snapshot)
-                .build();
+    private RowChange rowChange(Operation operation, Source source) {
+        int rowIndex = in.integer();
+        boolean snapshot = in.flag();
+        RowSchema schema = StoredSchemas.read(in);
+        long[] cells = new long[schema.size()];
+        RowImage old = in.flag() ? row(schema, cells, null) : null;
+        RowChange.Builder change = old == null
+                ? RowChange.builder(operation, row(schema, cells, null))
+                : RowChange.builder(operation, old, row(schema, cells.clone(), old));
+        return change.source(source).rowIndex(rowIndex).snapshot(snapshot).build();
     }
 
-    private Source source() throws IOException {
+    private ChangeEvent withoutRows(Source source) {
+        return switch (ChangeEvent.Kind.valueOf(in.text())) {
+            case SCHEMA_CHANGE -> new SchemaChange(SchemaChange.Type.valueOf(in.text()), in.table(), in.text(), source);
+            case TRUNCATE -> new Truncate(in.table(), in.text(), source);
+            case STATEMENT -> new Statement(in.table(), in.text(), in.flag(), source);
+            case TRANSACTION -> new TransactionMark(TransactionMark.Type.valueOf(in.text()), in.text(), source);
+            case HEARTBEAT -> new Heartbeat(source);
+            case ROW -> throw new IllegalStateException("A row change has no operation");
+        };
+    }
+
+    private Source source() {
         Source.Builder source = Source.builder();
-        if (value() instanceof Instant time) {
-            source.timeMillis(time.toEpochMilli());
+        if (in.flag()) {
+            source.timeMillis(in.number());
         }
-        if (value() instanceof Instant time) {
-            source.captureTimeMillis(time.toEpochMilli());
+        if (in.flag()) {
+            source.captureTimeMillis(in.number());
         }
-        String file = (String) value();
-        long offset = number();
-        if (file != null) {
-            source.position(file, offset);
+        if (in.flag()) {
+            source.position(in.text(), in.number());
         }
-        if (value() instanceof Long serverId) {
-            source.serverId(serverId);
+        if (in.flag()) {
+            source.serverId(in.number());
         }
-        source.gtid((String) value());
+        source.gtid(in.text());
+        byte[] form = in.array;
+        int start = in.position();
+        for (int left = in.integer(); left > 0; left--) {
+            in.span();
+            in.span();
+        }
+        return source.lazyExtras(() -> extras(new StoredInput(form, start))).build();
+    }
+
+    private static Map<String, String> extras(StoredInput in) {
         Map<String, String> extras = new LinkedHashMap<>();
-        ((Map<?, ?>) required()).forEach((name, value) -> extras.put((String) name, (String) value));
-        return source.extras(extras).build();
+        for (int left = in.integer(); left > 0; left--) {
+            extras.put(in.text(), in.text());
+        }
+        return extras;
     }
 
-    private TableId table() throws IOException {
-        return new TableId(text(), text(), text());
+    /** Reads a row into {@code cells}, which start as those of {@code before} if there is one. */
+    private RowImage row(RowSchema schema, long[] cells, @Nullable RowImage before) {
+        Object[] objects = null;
+        for (int column = 0; column < cells.length; column++) {
+            int code = in.code();
+            if (code == StoredValue.PLAIN) {
+                cells[column] = ((StoredCells) schema.readers[column]).restore(in);
+            } else if (code == StoredValue.NULL.code) {
+                cells[column] = Cells.NULL;
+            } else if (code == StoredValue.ABSENT) {
+                cells[column] = Cells.ABSENT;
+            } else if (code != StoredValue.UNCHANGED || cells[column] == Cells.OBJECT) {
+                cells[column] = Cells.OBJECT;
+                objects = objects == null ? new Object[cells.length] : objects;
+                objects[column] = code == StoredValue.UNCHANGED
+                        ? requireNonNull(requireNonNull(before).get(column))
+                        : suiting(
+                                requireNonNull(value(code)),
+                                schema.column(column).type());
+            }
+        }
+        return RowImage.ofCells(schema, in.array, cells, objects);
     }
 
-    private RowSchema schema() throws IOException {
-        int reference = integer();
-        if (reference >= 0) {
-            return (RowSchema) shared.get(reference);
-        }
-        RowSchema.Builder schema = RowSchema.builder(table()).key(texts());
-        for (int left = integer(); left > 0; left--) {
-            schema.column(new Column(text(), type(), integer()));
-        }
-        return share(schema.build());
+    /** A value of the right class is not fitted again: Avro's decimals can exceed their declared precision. */
+    private static Object suiting(Object value, ColumnType type) {
+        return value.getClass() == type.kind().javaClass() ? value : Conversions.toKind(value, type);
     }
 
-    private ColumnType type() throws IOException {
-        int reference = integer();
-        if (reference >= 0) {
-            return (ColumnType) shared.get(reference);
-        }
-        descend();
-        ColumnType.Builder type =
-                ColumnType.builder(ColumnType.Kind.valueOf(text())).declared(text());
-        int precision = integer();
-        if (precision >= 0) {
-            type.precision(precision);
-        }
-        int scale = integer();
-        if (scale >= 0) {
-            type.scale(scale);
-        }
-        type.labels(texts());
-        if (value() instanceof String zone) {
-            type.zone(ZoneId.of(zone));
-        }
-        if (in.readBoolean()) {
-            type.element(type());
-        }
-        if (in.readBoolean()) {
-            type.fields(schema());
-        }
-        depth--;
-        return share(type.build());
-    }
-
-    private <T> T share(T value) {
-        shared.add(value);
-        return value;
-    }
-
-    private void descend() {
-        if (++depth > MAX_DEPTH) {
-            throw new IllegalStateException("Nested too deeply");
-        }
-    }
-
-    private @Nullable Object value() throws IOException {
-        descend();
-        Object value = switch (StoredValue.withCode(in.readUnsignedByte())) {
+    private @Nullable Object value(int code) {
+        in.descend();
+        Object value = switch (StoredValue.withCode(code)) {
             case NULL -> null;
-            case BOOLEAN -> in.readBoolean();
-            case INT -> integer();
-            case LONG -> number();
-            case FLOAT -> in.readFloat();
-            case DOUBLE -> in.readDouble();
-            case DECIMAL -> new BigDecimal(new BigInteger(bytes()), integer());
-            case TEXT -> text();
-            case BYTES -> bytes();
-            case DATE -> LocalDate.ofEpochDay(number());
-            case DATETIME -> LocalDateTime.ofEpochSecond(number(), integer(), ZoneOffset.UTC);
-            case INSTANT -> Instant.ofEpochSecond(number(), number());
-            case DURATION -> Duration.ofSeconds(number(), number());
-            case INVALID_DATE -> new InvalidDate(text());
+            case BOOLEAN -> in.flag();
+            case INT -> in.integer();
+            case LONG -> in.number();
+            case FLOAT -> Float.intBitsToFloat(in.integer());
+            case DOUBLE -> Double.longBitsToDouble(in.number());
+            case DECIMAL ->
+                in.flag()
+                        ? BigDecimal.valueOf(in.number(), in.integer())
+                        : new BigDecimal(new BigInteger(in.bytes()), in.integer());
+            case TEXT -> in.text();
+            case BYTES -> in.bytes();
+            case DATE -> LocalDate.ofEpochDay(in.number());
+            case DATETIME -> LocalDateTime.ofEpochSecond(in.number(), in.integer(), ZoneOffset.UTC);
+            case INSTANT -> Instant.ofEpochSecond(in.number(), in.number());
+            case DURATION -> Duration.ofSeconds(in.number(), in.number());
+            case INVALID_DATE -> new InvalidDate(in.text());
             case LIST -> list();
             case MAP -> map();
-            case ROW -> row();
+            case ROW -> nestedRow();
         };
-        depth--;
+        in.ascend();
         return value;
     }
 
-    private Object required() throws IOException {
-        return requireNonNull(value());
-    }
-
-    private List<@Nullable Object> list() throws IOException {
+    private List<@Nullable Object> list() {
         List<@Nullable Object> list = new ArrayList<>();
-        for (int left = integer(); left > 0; left--) {
-            list.add(value());
+        for (int left = in.integer(); left > 0; left--) {
+            list.add(value(in.code()));
         }
         return list;
     }
 
-    private Map<@Nullable Object, @Nullable Object> map() throws IOException {
+    private Map<@Nullable Object, @Nullable Object> map() {
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-        for (int left = integer(); left > 0; left--) {
-            map.put(value(), value());
+        for (int left = in.integer(); left > 0; left--) {
+            map.put(value(in.code()), value(in.code()));
         }
         return map;
     }
 
-    private RowImage row() throws IOException {
-        RowSchema schema = schema();
-        RowImage.Builder row = RowImage.builder(schema);
-        for (int column = 0; column < schema.size(); column++) {
-            if (in.readBoolean()) {
-                row.restore(column, value());
-            }
+    private RowImage nestedRow() {
+        int reference = in.integer();
+        if (reference < 0) {
+            reference = nested.size();
+            nested.add(StoredSchemas.read(in));
         }
-        return row.build();
-    }
-
-    private List<String> texts() throws IOException {
-        return ((List<?>) required()).stream().map(String.class::cast).toList();
-    }
-
-    private String text() throws IOException {
-        return new String(bytes(), UTF_8);
-    }
-
-    private byte[] bytes() throws IOException {
-        int length = integer();
-        byte[] bytes = new byte[Math.min(length, FIRST_CHUNK)];
-        in.readFully(bytes);
-        while (bytes.length < length) {
-            int filled = bytes.length;
-            bytes = Arrays.copyOf(bytes, (int) Math.min(length, 2L * filled));
-            in.readFully(bytes, filled, bytes.length - filled);
-        }
-        return bytes;
-    }
-
-    private int integer() throws IOException {
-        return Math.toIntExact(number());
-    }
-
-    private long number() throws IOException {
-        long zigzag = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
-            int next = in.readUnsignedByte();
-            zigzag |= (long) (next & 0x7F) << shift;
-            if (next < 0x80) {
-                return (zigzag >>> 1) ^ -(zigzag & 1);
-            }
-        }
-        throw new IllegalStateException("A number has no end");
+        RowSchema schema = nested.get(reference);
+        return row(schema, new long[schema.size()], null);
     }
 }

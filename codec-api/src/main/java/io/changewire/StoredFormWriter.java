@@ -1,9 +1,5 @@
 package io.changewire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.DataOutput;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,182 +9,194 @@ import java.time.ZoneOffset;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes version 1 of the form of {@link EventSerializer}. Enums are stored by name, so their order is free. */
+/** Writes version 1 of the form of {@link EventSerializer}. Enums are stored by name or letter, so their order is free. */
 final class StoredFormWriter {
-    private final DataOutput out;
-    // A schema or type is written once and then referred to, which keeps shared nested types from multiplying.
-    private final IdentityHashMap<Object, Integer> written = new IdentityHashMap<>();
+    private static final int USUAL_EVENT_BYTES = 256;
+    private static final int USUAL_VALUE_BYTES = 16;
 
-    StoredFormWriter(DataOutput out) {
-        this.out = out;
+    private final StoredOutput out;
+    // The schemas of nested records, each of which is written once and then referred to.
+    private @Nullable IdentityHashMap<RowSchema, Integer> nested;
+
+    private StoredFormWriter(int capacity) {
+        out = new StoredOutput(capacity);
     }
 
-    void event(ChangeEvent event) throws IOException {
-        text(event.kind().name());
-        source(event.source());
-        if (event instanceof RowChange change) {
-            text(change.operation().name());
-            number(change.rowIndex());
-            out.writeBoolean(change.isSnapshot());
-            value(change.before());
-            value(change.after());
-        } else if (event instanceof SchemaChange change) {
-            text(change.type().name());
-            table(change.table());
-            text(change.sql());
-        } else if (event instanceof Truncate truncate) {
-            table(truncate.table());
-            text(truncate.sql());
-        } else if (event instanceof Statement statement) {
-            table(statement.table());
-            text(statement.sql());
-            out.writeBoolean(statement.rowsMissing());
-        } else if (event instanceof TransactionMark mark) {
-            text(mark.type().name());
-            text(mark.id());
+    static StoredOutput of(ChangeEvent event) {
+        if (!(event instanceof RowChange change)) {
+            return new StoredFormWriter(USUAL_EVENT_BYTES).withoutRows(event);
         }
+        StoredSchemas.Written schema = StoredSchemas.of(change.schema());
+        return new StoredFormWriter(USUAL_EVENT_BYTES
+                        + schema.size()
+                        + USUAL_VALUE_BYTES * change.row().size())
+                .rowChange(change, schema);
     }
 
     /** Columns go in name order, since engines compare and hash the stored bytes of keys. */
-    void key(RowKey key) throws IOException {
-        value(new TreeMap<>(key.toMap()));
+    static StoredOutput of(RowKey key) {
+        StoredFormWriter writer = new StoredFormWriter(4 * USUAL_VALUE_BYTES);
+        writer.map(new TreeMap<>(key.toMap()));
+        return writer.out;
     }
 
-    private void source(Source source) throws IOException {
-        value(source.time().orElse(null));
-        value(source.captureTime().orElse(null));
-        value(source.position().map(BinlogPosition::file).orElse(null));
-        number(source.position().map(BinlogPosition::offset).orElse(0L));
-        value(source.serverId().isPresent() ? source.serverId().getAsLong() : null);
-        value(source.gtid().orElse(null));
-        value(source.extras());
-    }
-
-    private void table(TableId table) throws IOException {
-        text(table.database());
-        text(table.schema());
-        text(table.name());
-    }
-
-    private void schema(RowSchema schema) throws IOException {
-        if (writeReference(schema)) {
-            return;
+    private StoredOutput rowChange(RowChange change, StoredSchemas.Written schema) {
+        out.code(
+                switch (change.operation()) {
+                    case INSERT -> 'i';
+                    case UPDATE -> 'u';
+                    case DELETE -> 'd';
+                });
+        source(change.source());
+        out.number(change.rowIndex());
+        out.flag(change.isSnapshot());
+        schema.writeTo(out);
+        RowImage old = change.operation() == Operation.UPDATE ? change.before() : null;
+        out.flag(old != null);
+        if (old != null) {
+            row(old, schema, null);
         }
-        table(schema.table());
-        value(schema.keyColumns());
-        number(schema.size());
-        for (Column column : schema.columns()) {
-            text(column.name());
-            type(column.type());
-            number(column.position());
-        }
-        written.put(schema, written.size());
+        row(change.row(), schema, old);
+        return out;
     }
 
-    private void type(ColumnType type) throws IOException {
-        if (writeReference(type)) {
-            return;
+    private StoredOutput withoutRows(ChangeEvent event) {
+        out.code(StoredValue.OTHER_EVENT);
+        source(event.source());
+        out.text(event.kind().name());
+        if (event instanceof SchemaChange change) {
+            out.text(change.type().name());
+            out.table(change.table());
+            out.text(change.sql());
+        } else if (event instanceof Truncate truncate) {
+            out.table(truncate.table());
+            out.text(truncate.sql());
+        } else if (event instanceof Statement statement) {
+            out.table(statement.table());
+            out.text(statement.sql());
+            out.flag(statement.rowsMissing());
+        } else if (event instanceof TransactionMark mark) {
+            out.text(mark.type().name());
+            out.text(mark.id());
         }
-        text(type.kind().name());
-        text(type.declared());
-        number(type.precision().orElse(-1));
-        number(type.scale().orElse(-1));
-        value(type.labels());
-        value(type.hasZone() ? type.zone().getId() : null);
-        out.writeBoolean(type.element().isPresent());
-        if (type.element().isPresent()) {
-            type(type.element().get());
-        }
-        out.writeBoolean(type.fields().isPresent());
-        if (type.fields().isPresent()) {
-            schema(type.fields().get());
-        }
-        written.put(type, written.size());
+        return out;
     }
 
-    private boolean writeReference(Object shared) throws IOException {
-        int reference = written.getOrDefault(shared, -1);
-        number(reference);
-        return reference >= 0;
+    private void source(Source source) {
+        millis(source.time());
+        millis(source.captureTime());
+        BinlogPosition position = source.position().orElse(null);
+        out.flag(position != null);
+        if (position != null) {
+            out.text(position.file());
+            out.number(position.offset());
+        }
+        out.flag(source.serverId().isPresent());
+        source.serverId().ifPresent(out::number);
+        out.text(source.gtid().orElse(""));
+        Map<String, String> extras = source.extras();
+        out.number(extras.size());
+        extras.forEach((name, value) -> {
+            out.text(name);
+            out.text(value);
+        });
     }
 
-    private void value(@Nullable Object value) throws IOException {
+    private void millis(Optional<Instant> time) {
+        out.flag(time.isPresent());
+        if (time.isPresent()) {
+            out.number(time.get().toEpochMilli());
+        }
+    }
+
+    private void row(RowImage row, StoredSchemas.Written schema, @Nullable RowImage before) {
+        for (int column = 0; column < row.size(); column++) {
+            if (!row.isPresent(column)) {
+                out.code(StoredValue.ABSENT);
+            } else if (before != null && row.repeats(column, before)) {
+                out.code(StoredValue.UNCHANGED);
+            } else if (row.isNull(column)) {
+                out.code(StoredValue.NULL.code);
+            } else if (!schema.cells[column].write(row, column, out)) {
+                value(row.get(column));
+            }
+        }
+    }
+
+    private void value(@Nullable Object value) {
         StoredValue tag = StoredValue.of(value);
-        out.writeByte(tag.code);
+        out.code(tag.code);
         if (value == null) {
             return;
         }
         switch (tag) {
             case NULL -> {}
-            case BOOLEAN -> out.writeBoolean((Boolean) value);
-            case INT, LONG -> number(((Number) value).longValue());
-            case FLOAT -> out.writeFloat((Float) value);
-            case DOUBLE -> out.writeDouble((Double) value);
-            case DECIMAL -> {
-                bytes(((BigDecimal) value).unscaledValue().toByteArray());
-                number(((BigDecimal) value).scale());
-            }
-            case TEXT -> text((String) value);
-            case BYTES -> bytes((byte[]) value);
-            case DATE -> number(((LocalDate) value).toEpochDay());
+            case BOOLEAN -> out.flag((Boolean) value);
+            case INT, LONG -> out.number(((Number) value).longValue());
+            case FLOAT -> out.number(Float.floatToIntBits((Float) value));
+            case DOUBLE -> out.number(Double.doubleToLongBits((Double) value));
+            case DECIMAL -> decimal((BigDecimal) value);
+            case TEXT -> out.text((String) value);
+            case BYTES -> out.bytes((byte[]) value);
+            case DATE -> out.number(((LocalDate) value).toEpochDay());
             case DATETIME -> instant(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
             case INSTANT -> instant((Instant) value);
-            case DURATION -> instant(Instant.EPOCH.plus((Duration) value));
-            case INVALID_DATE -> text(((InvalidDate) value).text());
+            case DURATION -> duration((Duration) value);
+            case INVALID_DATE -> out.text(((InvalidDate) value).text());
             case LIST -> list((List<?>) value);
             case MAP -> map((Map<?, ?>) value);
-            case ROW -> row((RowImage) value);
+            case ROW -> nestedRow((RowImage) value);
         }
     }
 
-    private void list(List<?> list) throws IOException {
-        number(list.size());
-        for (Object element : list) {
-            value(element);
+    private void decimal(BigDecimal value) {
+        boolean fitsLong = value.precision() <= StoredValue.DIGITS_OF_LONG;
+        out.flag(fitsLong);
+        if (fitsLong) {
+            out.number(value.scaleByPowerOfTen(value.scale()).longValue());
+        } else {
+            out.bytes(value.unscaledValue().toByteArray());
         }
+        out.number(value.scale());
     }
 
-    private void map(Map<?, ?> map) throws IOException {
-        number(map.size());
+    private void instant(Instant instant) {
+        out.number(instant.getEpochSecond());
+        out.number(instant.getNano());
+    }
+
+    private void duration(Duration duration) {
+        out.number(duration.toSeconds());
+        out.number(duration.toNanosPart());
+    }
+
+    private void list(List<?> list) {
+        out.number(list.size());
+        list.forEach(this::value);
+    }
+
+    private void map(Map<?, ?> map) {
+        out.number(map.size());
         for (Map.Entry<?, ?> entry : map.entrySet()) {
             value(entry.getKey());
             value(entry.getValue());
         }
     }
 
-    private void row(RowImage row) throws IOException {
-        schema(row.schema());
-        for (int column = 0; column < row.size(); column++) {
-            out.writeBoolean(row.isPresent(column));
-            if (row.isPresent(column)) {
-                value(row.get(column));
-            }
+    private void nestedRow(RowImage row) {
+        if (nested == null) {
+            nested = new IdentityHashMap<>();
         }
-    }
-
-    private void instant(Instant instant) throws IOException {
-        number(instant.getEpochSecond());
-        number(instant.getNano());
-    }
-
-    private void text(String text) throws IOException {
-        bytes(text.getBytes(UTF_8));
-    }
-
-    private void bytes(byte[] bytes) throws IOException {
-        number(bytes.length);
-        out.write(bytes);
-    }
-
-    /** Zigzag, then seven bits a byte, low bits first. */
-    private void number(long value) throws IOException {
-        long rest = (value << 1) ^ (value >> 63);
-        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
-            out.writeByte((int) rest | 0x80);
+        StoredSchemas.Written schema = StoredSchemas.of(row.schema());
+        Integer reference = nested.putIfAbsent(row.schema(), nested.size());
+        out.number(reference == null ? -1 : reference);
+        if (reference == null) {
+            schema.writeTo(out);
         }
-        out.writeByte((int) rest);
+        row(row, schema, null);
     }
 }

@@ -31,7 +31,19 @@ enum StoredValue {
     MAP('{', Map.class),
     ROW('R', RowImage.class);
 
-    private static final List<StoredValue> ALL = List.of(values());
+    // In place of a tag, a row's column can have one of these three codes.
+    static final char ABSENT = '-';
+    /** The value is the before-image's. */
+    static final char UNCHANGED = '=';
+    /** The value follows as {@link StoredCells} wrote it. */
+    static final char PLAIN = 'p';
+
+    /** Starts an event that is no row change, where a row change has its operation's initial. */
+    static final char OTHER_EVENT = 'e';
+
+    static final int DIGITS_OF_LONG = 18;
+
+    private static final StoredValue[] ALL = values();
 
     final char code;
     private final Class<?> javaClass;

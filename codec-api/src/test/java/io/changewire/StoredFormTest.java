@@ -147,8 +147,40 @@ class StoredFormTest {
             byte[] damaged = stored.clone();
             damaged[random.nextInt(damaged.length)] = (byte) random.nextInt();
 
-            assertThat(catchThrowable(() -> EventSerializer.fromBytes(damaged)))
+            assertThat(catchThrowable(() -> EventSerializer.toBytes(EventSerializer.fromBytes(damaged))))
                     .matches(e -> e == null || e instanceof IOException);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("samples")
+    void aRestoredEventIsStoredAgainWhole(ChangeEvent event) throws Exception {
+        assertThat(throughJavaSerialization(throughJavaSerialization(event))).isEqualTo(event);
+    }
+
+    /** "Aa" and "BB" have one hash, and so do forms that differ only in them. */
+    @Test
+    void schemasThatShareAHashStayApart() throws Exception {
+        for (String name : List.of("Aa", "BB", "Aa")) {
+            RowSchema schema = RowSchema.builder(TABLE).column(name, Kind.INT).build();
+            RowChange change =
+                    RowChange.insert(RowImage.builder(schema).set(0, 7).build()).build();
+
+            assertThat(((RowChange) throughJavaSerialization(change)).row().toMap())
+                    .isEqualTo(Map.of(name, 7));
+        }
+    }
+
+    @Test
+    void integersAtTheEndsOfTheirRangeSurvive() throws Exception {
+        RowSchema schema = RowSchema.builder(TABLE).column("n", Kind.LONG).build();
+        for (long value : new long[] {Long.MAX_VALUE, 1L << 59, (1L << 59) - 1, -(1L << 59), -(1L << 59) - 1}) {
+            RowChange change = RowChange.insert(
+                            RowImage.builder(schema).set(0, value).build())
+                    .build();
+
+            assertThat(((RowChange) throughJavaSerialization(change)).row().getLong(0))
+                    .isEqualTo(value);
         }
     }
 }

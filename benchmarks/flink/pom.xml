@@ -12,7 +12,7 @@
 
   <artifactId>benchmarks-flink</artifactId>
   <name>Changewire benchmarks: Flink</name>
-  <description>Format changewire beside Flink's canal-json, on Flink's own class path. Not published.</description>
+  <description>Format changewire beside Flink's formats and serializers, on Flink's own class path. Not published.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
@@ -42,6 +42,40 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-avro</artifactId>
+      <version>${flink.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.otter</groupId>
+      <artifactId>canal.protocol</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.otter</groupId>
+      <artifactId>canal.client</artifactId>
+      <version>${canal.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.alibaba.fastjson2</groupId>
+      <artifactId>fastjson2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <!-- Canal's exceptions extend one of its classes. -->
+    <dependency>
+      <groupId>commons-lang</groupId>
+      <artifactId>commons-lang</artifactId>
+      <version>2.6</version>
     </dependency>
     <!-- Without a binding, Flink's logging complains on standard error. -->
     <dependency>

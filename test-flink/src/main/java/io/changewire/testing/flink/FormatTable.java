@@ -35,6 +35,7 @@ import org.apache.flink.table.factories.FactoryUtil;
 import org.apache.flink.table.factories.SerializationFormatFactory;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.apache.flink.table.types.utils.TypeConversions;
 import org.apache.flink.types.Row;
@@ -75,6 +76,10 @@ public final class FormatTable {
         return this;
     }
 
+    public RowType rowType() {
+        return (RowType) columns.getLogicalType();
+    }
+
     /** The value of a counter that the format registered. */
     public long count(String counter) {
         return requireNonNull(counters.get(counter), counter).getCount();
@@ -91,7 +96,9 @@ public final class FormatTable {
     public <D extends Serializable> D decoder(Class<? extends DecodingFormatFactory<D>> factory) throws Exception {
         DecodingFormat<D> decoding = FactoryUtil.discoverFactory(LOADER, factory, format)
                 .createDecodingFormat(context(), Configuration.fromMap(options));
-        decoding.applyReadableMetadata(metadata);
+        if (!metadata.isEmpty()) {
+            decoding.applyReadableMetadata(metadata);
+        }
         // The interface has other methods in other releases. Formats call only createTypeInformation.
         DynamicTableSource.Context planner = (DynamicTableSource.Context) Proxy.newProxyInstance(
                 LOADER,

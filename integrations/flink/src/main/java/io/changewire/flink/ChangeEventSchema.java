@@ -2,6 +2,9 @@ package io.changewire.flink;
 
 import io.changewire.ChangeEvent;
 import io.changewire.WireMessage;
+import io.changewire.flink.task.EventSettings;
+import io.changewire.flink.task.MessageSchema;
+import io.changewire.flink.task.Task;
 import java.io.Serial;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +51,7 @@ public final class ChangeEventSchema extends MessageSchema<ChangeEvent> {
     }
 
     @Override
-    Function<WireMessage, List<ChangeEvent>> newReader(Task task) {
+    protected Function<WireMessage, List<ChangeEvent>> newReader(Task task) {
         return new EventReader(settings, task)::read;
     }
 
@@ -69,7 +72,7 @@ public final class ChangeEventSchema extends MessageSchema<ChangeEvent> {
         }
 
         @Override
-        Function<WireMessage, List<Either<ChangeEvent, BadMessage>>> newReader(Task task) {
+        protected Function<WireMessage, List<Either<ChangeEvent, BadMessage>>> newReader(Task task) {
             return new EventReader(settings, task)::route;
         }
     }

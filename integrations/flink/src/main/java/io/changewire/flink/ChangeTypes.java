@@ -3,6 +3,7 @@ package io.changewire.flink;
 import io.changewire.ChangeEvent;
 import io.changewire.RowChange;
 import io.changewire.RowKey;
+import io.changewire.flink.state.StoredType;
 import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.stream.Stream;

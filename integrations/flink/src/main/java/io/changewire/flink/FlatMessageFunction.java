@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.changewire.Codecs;
 import io.changewire.Option;
 import io.changewire.WireMessage;
+import io.changewire.flink.task.EventSettings;
+import io.changewire.flink.task.Task;
 import java.io.Serial;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,6 +44,7 @@ public final class FlatMessageFunction extends TableFunction<RowData> {
     private final String defaultFormat;
     private final TreeMap<String, String> defaultOptions;
     private transient @Nullable FunctionContext context;
+    private transient @Nullable Task task;
     private transient @Nullable Map<Call, FlatMessageReader> readers;
 
     /** For {@code CREATE FUNCTION}. Where a call names no format, each message's own is recognised. */
@@ -58,6 +61,13 @@ public final class FlatMessageFunction extends TableFunction<RowData> {
     @Override
     public void open(FunctionContext context) {
         this.context = context;
+        task = new Task(context.getUserCodeClassLoader(), context.getMetricGroup());
+    }
+
+    /** Where a message does not tell when it was built, {@code ts} is the present time. */
+    @Override
+    public boolean isDeterministic() {
+        return false;
     }
 
     public void eval(byte @Nullable [] message) {
@@ -80,17 +90,17 @@ public final class FlatMessageFunction extends TableFunction<RowData> {
 
     private FlatMessageReader newReader(Call call) {
         FunctionContext opened = requireNonNull(context, "Flink opens a function before it calls it");
-        Task task = new Task(opened.getUserCodeClassLoader(), opened.getMetricGroup());
+        ClassLoader loader = opened.getUserCodeClassLoader();
         Map<String, String> options = new HashMap<>();
-        for (Option<?> option : Codecs.providers(task.loader()).decoderOptions(call.format())) {
-            String parameter = opened.getJobParameter(TableOptions.IDENTIFIER + "." + option.key(), null);
+        for (Option<?> option : Codecs.providers(loader).decoderOptions(call.format())) {
+            String parameter = opened.getJobParameter("changewire." + option.key(), null);
             if (parameter != null) {
                 options.put(option.key(), parameter);
             }
         }
         options.putAll(defaultOptions);
         options.putAll(call.options());
-        return new FlatMessageReader(EventSettings.of(call.format(), options, task.loader()), task);
+        return new FlatMessageReader(EventSettings.of(call.format(), options, loader), requireNonNull(task));
     }
 
     private record Call(String format, Map<String, String> options) {}

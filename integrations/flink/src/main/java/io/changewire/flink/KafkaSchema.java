@@ -1,6 +1,7 @@
 package io.changewire.flink;
 
 import io.changewire.WireMessage;
+import io.changewire.flink.task.MessageSchema;
 import java.io.IOException;
 import java.io.Serial;
 import org.apache.flink.api.common.serialization.DeserializationSchema;

@@ -24,10 +24,12 @@ import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.Collector;
+import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The changelog modes, and what stops a job. */
 class ChangelogTest {
@@ -127,9 +129,11 @@ class ChangelogTest {
                 .hasMessageContainingAll("shop.t.n", "without NOT NULL");
     }
 
-    @Test
-    void eachRemovalOfRowsStopsTheJobUntilItsOwnOptionPermitsIt() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"all", "append"})
+    void eachRemovalOfRowsStopsTheJobUntilItsOwnOptionPermitsIt(String mode) throws Exception {
         FormatTable table = table("canal-protobuf", "id INT")
+                .with("changelog-mode", mode)
                 .with("include-tables", "ddl.(thing|widget)")
                 .with("missing-columns", "null")
                 .with("on-error", "skip");
@@ -144,17 +148,11 @@ class ChangelogTest {
     }
 
     @Test
-    void ddlOfOtherTablesAndRemovalsUnderAppendDoNotStopTheJob() throws Exception {
+    void ddlOfOtherTablesDoesNotStopTheJob() throws Exception {
         assertThat(table("canal-protobuf", "id INT")
                         .with("include-tables", "ddl.other")
                         .read(DDL))
                 .isEmpty();
-        assertThat(table("canal-protobuf", "id INT")
-                        .with("include-tables", "ddl.*")
-                        .with("missing-columns", "null")
-                        .with("changelog-mode", "append")
-                        .read(DDL))
-                .hasSameSizeAs(RecordedChange.all("ddl"));
     }
 
     @Test
@@ -172,6 +170,19 @@ class ChangelogTest {
         assertThatThrownBy(() ->
                         table("canal-protobuf", ITEM).with("on-error", "skip").read(UPDATES))
                 .hasMessageContainingAll("updates.line", "updates.item", "include-tables");
+    }
+
+    @Test
+    void aSecondTableStopsAParallelOrRestartedReaderToo() throws Exception {
+        DeserializationSchema<RowData> first = table("canal-json", "v INT").reader();
+        DeserializationSchema<RowData> second = InstantiationUtil.clone(first);
+        byte[] user = utf8("""
+                {"type":"INSERT","database":"shop","table":"users","mysqlType":{"v":"int"},"data":[{"v":"1"}]}""");
+        first.deserialize(inserts("int", "1"));
+
+        assertThatThrownBy(() -> second.deserialize(user))
+                .hasMessageContainingAll("shop.users", "shop.orders", "include-tables");
+        assertThat(table("canal-json", "v INT").read(List.of(user))).containsExactly(Row.of(1));
     }
 
     @Test

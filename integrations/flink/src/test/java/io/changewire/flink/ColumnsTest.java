@@ -64,7 +64,7 @@ class ColumnsTest {
             decimal(10,4)   | -0.0001                    | DECIMAL(30,10)   | -0.0001000000
             decimal(10,2)   | 19.9                       | DOUBLE           | 19.9
             time(6)         | 12:34:56.789999            | TIME(3)          | 12:34:56.789
-            time(6)         | 12:34:56.789999            | TIME(0)          | 12:34:56
+            time(6)         | 12:34:56.789999            | TIME(1)          | 12:34:56.700
             time            | -838:59:59                 | INTERVAL DAY(2) TO SECOND(3) | PT-838H-59M-59S
             datetime(6)     | 1969-12-31 23:59:59.999999 | TIMESTAMP(3)     | 1969-12-31T23:59:59.999
             date            | 2024-02-29                 | TIMESTAMP(0)     | 2024-02-29T00:00

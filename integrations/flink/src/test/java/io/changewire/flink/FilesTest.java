@@ -2,6 +2,7 @@ package io.changewire.flink;
 
 import static io.changewire.flink.Inputs.ITEM;
 import static io.changewire.flink.Inputs.onFiles;
+import static io.changewire.flink.Inputs.utf8;
 import static io.changewire.testing.flink.Cluster.materialize;
 import static io.changewire.testing.flink.Cluster.rows;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +14,7 @@ import io.changewire.testing.flink.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,7 @@ import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 import org.apache.flink.connector.file.src.util.RecordAndPosition;
 import org.apache.flink.connector.file.table.factories.BulkReaderFormatFactory;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.Row;
@@ -171,5 +174,34 @@ class FilesTest {
             assertThat(next.getRecord().getInt(0)).isEqualTo(3);
             assertThat(next.getRecordSkipCount()).isEqualTo(3);
         }
+    }
+
+    /** Before 2.3, Flink's planner hands a format TIME(0) for every TIME(p). */
+    @Test
+    void aTimeIsCutOnlyToAPrecisionThatFlinkKept() throws Exception {
+        Path file = Files.write(directory.resolve("times"), utf8("""
+                {"type":"INSERT","database":"shop","table":"t","mysqlType":{"a":"time(3)","b":"time(3)"},\
+                "data":[{"a":"12:34:56.789","b":"12:34:56.789"}]}"""));
+        tables.executeSql("CREATE TABLE t (a TIME(3), b TIME(0))" + onFiles(file));
+        boolean kept = tables.from("t").getResolvedSchema().getColumnDataTypes().contains(DataTypes.TIME(3));
+        LocalTime time = LocalTime.parse("12:34:56.789");
+
+        assertThat(rows(tables.from("t"))).containsExactly(Row.of(time, kept ? time.withNano(0) : time));
+    }
+
+    @Test
+    void anUpdateInOneOfSeveralFilesStopsTheJobUnlessTheirOrderIsIgnored() throws Exception {
+        Files.copy(TestData.capture("updates", "canal-json.jsonl"), directory.resolve("monday"));
+        Files.write(directory.resolve("_SUCCESS"), new byte[0]);
+        tables.executeSql("CREATE TABLE item (" + ITEM + ")" + onFiles(directory, "include-tables=updates.item"));
+        List<Row> truth = Inputs.trueFinalRows("updates", "item");
+        assertThat(materialize(rows(tables.from("item")))).containsExactlyInAnyOrderElementsOf(truth);
+
+        Files.write(directory.resolve("tuesday"), Inputs.inserts("int", "1"));
+
+        assertThatThrownBy(() -> rows(tables.from("item"))).hasStackTraceContaining("ignore-file-order=true");
+        assertThat(materialize(rows(
+                        tables.sqlQuery("SELECT * FROM item /*+ OPTIONS('changewire.ignore-file-order'='true') */"))))
+                .containsExactlyInAnyOrderElementsOf(truth);
     }
 }

@@ -20,9 +20,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.SimpleCounter;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.table.api.Expressions;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.functions.FunctionContext;
 import org.apache.flink.types.Row;
 import org.junit.jupiter.api.Test;
 
@@ -114,5 +120,36 @@ class FlatMessageFunctionTest {
     void aBadMessageFailsTheJob() {
         assertThatThrownBy(() -> rows(call(List.of(utf8("{")), "flat(m, 'canal-json')")))
                 .hasStackTraceContaining("Cannot decode canal-json");
+    }
+
+    /** Flink reports only the first counter that is registered under a name. */
+    @Test
+    void countsTheSkipsOfEveryFormatInOneMetric() {
+        Map<String, Counter> reported = new HashMap<>();
+        MetricGroup metrics = new UnregisteredMetricsGroup() {
+            @Override
+            public MetricGroup addGroup(String name) {
+                return this;
+            }
+
+            @Override
+            public Counter counter(String name) {
+                Counter counter = new SimpleCounter();
+                reported.putIfAbsent(name, counter);
+                return counter;
+            }
+        };
+        FlatMessageFunction function = new FlatMessageFunction("auto", Map.of("on-error", "skip"));
+        function.open(new FunctionContext(null, getClass().getClassLoader(), new Configuration()) {
+            @Override
+            public MetricGroup getMetricGroup() {
+                return metrics;
+            }
+        });
+
+        function.eval(utf8("{"), "canal-json");
+        function.eval(utf8("{"), "maxwell-json");
+
+        assertThat(reported.get("skippedMessages").getCount()).isEqualTo(2);
     }
 }

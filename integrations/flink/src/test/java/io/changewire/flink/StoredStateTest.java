@@ -3,10 +3,16 @@ package io.changewire.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.changewire.ChangeEvent;
 import io.changewire.EventSerializer;
+import io.changewire.Heartbeat;
 import io.changewire.RowChange;
 import io.changewire.RowKey;
+import io.changewire.SchemaChange;
+import io.changewire.Statement;
+import io.changewire.TransactionMark;
 import io.changewire.Truncate;
+import io.changewire.flink.state.StoredSerializerSnapshot;
 import io.changewire.testkit.TestTable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +27,10 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataInputViewStreamWrapper;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.types.Either;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The serializers of {@link ChangeTypes}. */
 class StoredStateTest {
@@ -108,5 +117,35 @@ class StoredStateTest {
 
         assertThat(EventSerializer.fromBytes(out.getCopyOfBuffer())).isEqualTo(CHANGE);
         assertThat(in.available()).isEqualTo(1);
+    }
+
+    /** With object reuse and in batch jobs, Flink's Either makes an instance of each side, and refuses null. */
+    @Test
+    void eventsReplaceABadMessageThatFlinkReuses() throws IOException {
+        TypeInformation<Either<ChangeEvent, BadMessage>> type =
+                new ChangeEventSchema("canal-json").withBadMessages().getProducedType();
+        DataInputView in = new DataInputDeserializer(bytes(type, Either.Left(CHANGE)));
+
+        assertThat(serializer(type)
+                        .deserialize(Either.Right(new BadMessage()), in)
+                        .left())
+                .isEqualTo(CHANGE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            classes = {
+                RowChange.class,
+                SchemaChange.class,
+                Truncate.class,
+                Statement.class,
+                TransactionMark.class,
+                Heartbeat.class,
+                RowKey.class
+            })
+    void makesAnInstanceOfEachClass(Class<?> type) {
+        ChangeTypes.register();
+
+        assertThat(serializer(TypeInformation.of(type)).createInstance()).isInstanceOf(type);
     }
 }

@@ -9,6 +9,7 @@ import io.changewire.TableId;
 import io.changewire.Truncate;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /**
  * Stops a reader of one table's rows at an event after which those rows no longer tell the table's state. Not safe
@@ -25,9 +26,6 @@ public final class ChangelogGuard {
     public static final List<Option<?>> OPTIONS =
             List.of(IGNORE_TRUNCATE, IGNORE_DROP, IGNORE_RENAME, IGNORE_MISSING_ROWS);
 
-    /** Those of the {@link #OPTIONS} that permit a table to be emptied or to go away. */
-    public static final List<Option<?>> TABLE_REMOVALS = List.of(IGNORE_TRUNCATE, IGNORE_DROP, IGNORE_RENAME);
-
     private final Map<String, String> options;
     private final WatchedTables tables;
 
@@ -37,9 +35,17 @@ public final class ChangelogGuard {
      * @throws IllegalArgumentException for a bad value
      */
     public ChangelogGuard(Map<String, String> options) {
+        this(options, UUID.randomUUID());
+    }
+
+    /**
+     * A guard for one of the tasks that read a source. Within a JVM, guards of the same {@code source} agree on which
+     * table came first, so a second one is noticed by a parallel or a restarted task too.
+     */
+    public ChangelogGuard(Map<String, String> options, UUID source) {
         OPTIONS.forEach(option -> option.valueIn(options));
         this.options = Map.copyOf(options);
-        tables = new WatchedTables(options);
+        tables = new WatchedTables(options, source);
     }
 
     private static Option<Boolean> permission(String key, String event) {

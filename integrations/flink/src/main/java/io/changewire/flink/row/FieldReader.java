@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.row;
 
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.table.types.logical.utils.LogicalTypeChecks.getLength;
@@ -16,6 +16,7 @@ import java.lang.reflect.Array;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.FlinkVersion;
 import org.apache.flink.table.data.ArrayData;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericArrayData;
@@ -63,8 +64,7 @@ final class FieldReader {
         size = switch (root) {
             case CHAR, VARCHAR, BINARY, VARBINARY -> getLength(type);
             case DECIMAL, TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> getPrecision(type);
-            // Flink keeps these in milliseconds, whatever their precision.
-            case TIME_WITHOUT_TIME_ZONE -> Math.min(getPrecision(type), MILLIS_DIGITS);
+            case TIME_WITHOUT_TIME_ZONE -> digitsOfTime(getPrecision(type));
             case INTERVAL_DAY_TIME -> MILLIS_DIGITS;
             default -> 0;
         };
@@ -75,6 +75,12 @@ final class FieldReader {
                 : type.getChildren().stream()
                         .map(part -> new FieldReader(part, missing, text))
                         .toList();
+    }
+
+    /** Flink keeps times in milliseconds. Before 2.3 its SQL turns every TIME(p) into TIME(0), so that can mean any. */
+    private static int digitsOfTime(int precision) {
+        boolean erased = precision == 0 && FlinkVersion.byCode("2.3").isEmpty();
+        return erased ? MILLIS_DIGITS : Math.min(precision, MILLIS_DIGITS);
     }
 
     /** The error for NULL in a column that is NOT NULL. */

@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,14 +20,14 @@ import org.apache.flink.table.data.StringData;
 import org.jspecify.annotations.Nullable;
 
 /** One table's columns and rows as a FlatMessage spells them, in Flink's internal form. For one thread. */
-final class FlatColumns {
+public final class FlatColumns {
     private final List<CanalWriter> writers;
     private final StringData[] names;
     private final @Nullable ArrayData keyNames;
     private final @Nullable MapData mysqlTypes;
     private final TextCopier text = new TextCopier();
 
-    FlatColumns(RowSchema schema, Options options) {
+    public FlatColumns(RowSchema schema, Options options) {
         writers = CanalWriter.allOf(schema, options);
         names = texts(schema.columns().stream().map(Column::name).toList());
         keyNames = schema.keyColumns().isEmpty() ? null : new GenericArrayData(texts(schema.keyColumns()));
@@ -41,24 +41,21 @@ final class FlatColumns {
                 .toArray(StringData[]::new);
     }
 
-    @Nullable
-    ArrayData keyNames() {
+    public @Nullable ArrayData keyNames() {
         return keyNames;
     }
 
-    @Nullable
-    MapData mysqlTypes() {
+    public @Nullable MapData mysqlTypes() {
         return mysqlTypes;
     }
 
     /** Canal's codes, some of which depend on the row's values. */
-    @Nullable
-    MapData sqlTypes(RowImage row) {
+    public @Nullable MapData sqlTypes(RowImage row) {
         return mysqlTypes == null ? null : byColumn(writer -> writer.sqlType(row));
     }
 
     /** The present columns for which {@code listed} is true. An unknown image has none. */
-    MapData values(@Nullable RowImage row, IntPredicate listed) {
+    public MapData values(@Nullable RowImage row, IntPredicate listed) {
         Map<StringData, @Nullable StringData> values = new LinkedHashMap<>(names.length * 2);
         for (int column = 0; row != null && column < names.length; column++) {
             if (listed.test(column) && row.isPresent(column)) {

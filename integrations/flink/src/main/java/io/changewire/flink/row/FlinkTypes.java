@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.row;
 
 import io.changewire.ColumnType;
 import org.apache.flink.table.api.ValidationException;
@@ -6,7 +6,7 @@ import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
 
 /** Flink's types as errors name them. */
-final class FlinkTypes {
+public final class FlinkTypes {
     private static final int USUAL_FRACTION = 6;
 
     private FlinkTypes() {}
@@ -43,7 +43,7 @@ final class FlinkTypes {
     }
 
     /** Refuses a type that no column can have, at any depth. */
-    static void checkSupported(LogicalType type) {
+    public static void checkSupported(LogicalType type) {
         FieldWriter.of(type, "checked");
     }
 

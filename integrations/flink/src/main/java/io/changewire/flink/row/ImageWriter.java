@@ -1,7 +1,5 @@
-package io.changewire.flink;
+package io.changewire.flink.row;
 
-import io.changewire.Operation;
-import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
@@ -10,17 +8,13 @@ import java.util.List;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Turns Flink's rows into row images and changes. */
-final class ImageWriter {
+/** Turns Flink's rows into row images. */
+public final class ImageWriter {
     private final RowSchema schema;
     private final List<FieldWriter> writers = new ArrayList<>();
     private final List<RowData.FieldGetter> getters = new ArrayList<>();
 
-    ImageWriter(RowType type, WriteSettings settings) {
-        this(type, TableId.of(settings.database(), settings.table()), settings.primaryKey());
-    }
-
-    ImageWriter(RowType type, TableId table, List<String> key) {
+    public ImageWriter(RowType type, TableId table, List<String> key) {
         RowSchema.Builder columns = RowSchema.builder(table).key(key);
         for (RowType.RowField field : type.getFields()) {
             FieldWriter writer = FieldWriter.of(field.getType(), field.getName());
@@ -36,24 +30,11 @@ final class ImageWriter {
         return schema;
     }
 
-    RowImage image(RowData row) {
+    public RowImage image(RowData row) {
         RowImage.Builder image = RowImage.builder(schema);
         for (int field = 0; field < writers.size(); field++) {
             image.set(field, writers.get(field).valueOf(getters.get(field).getFieldOrNull(row)));
         }
         return image.build();
-    }
-
-    /**
-     * The change that one row makes. The halves of an update come apart, with perhaps a checkpoint or a shuffle between
-     * them, so they are a delete and an insert. An upsert is an update without a before-image.
-     */
-    RowChange change(RowData row, Mode mode) {
-        Operation operation = switch (row.getRowKind()) {
-            case INSERT -> Operation.INSERT;
-            case UPDATE_AFTER -> mode == Mode.UPSERT ? Operation.UPDATE : Operation.INSERT;
-            case UPDATE_BEFORE, DELETE -> Operation.DELETE;
-        };
-        return RowChange.builder(operation, image(row)).build();
     }
 }

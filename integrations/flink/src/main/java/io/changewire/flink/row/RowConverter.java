@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.row;
 
 import static io.changewire.sql.DeclaredColumns.isLogged;
 import static java.util.Objects.requireNonNull;
@@ -15,14 +15,14 @@ import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Converts row images to rows of a declared type. It reads no other column. For one thread. */
-final class RowConverter {
+public final class RowConverter {
     private final List<String> names;
     private final DeclaredColumns columns;
     private final FieldReader[] readers;
     private final int arity;
 
     /** A converter whose rows end in {@code spareFields} more fields, for the caller to fill. */
-    RowConverter(RowType type, int spareFields, Missing missing) {
+    public RowConverter(RowType type, int spareFields, Missing missing) {
         names = type.getFieldNames();
         columns = new DeclaredColumns(names, missing);
         TextCopier text = new TextCopier();
@@ -33,7 +33,7 @@ final class RowConverter {
     }
 
     /** Converts an image. A minimal after-image leaves out what did not change, so {@code before} supplies that. */
-    GenericRowData convert(RowKind kind, RowImage image, @Nullable RowImage before) {
+    public GenericRowData convert(RowKind kind, RowImage image, @Nullable RowImage before) {
         int[] indexes = columns.indexesIn(image.schema());
         GenericRowData row = new GenericRowData(kind, arity);
         for (int field = 0; field < indexes.length; field++) {
@@ -44,7 +44,7 @@ final class RowConverter {
     }
 
     /** Converts an update's after-image, taking the fields that did not change from its converted before-image. */
-    GenericRowData convertAfter(RowChange update, GenericRowData before) {
+    public GenericRowData convertAfter(RowChange update, GenericRowData before) {
         RowImage after = update.row();
         RowImage old = requireNonNull(update.before());
         int[] indexes = columns.indexesIn(after.schema());
@@ -58,7 +58,7 @@ final class RowConverter {
     }
 
     /** Converts a delete by key, which need log nothing else. Flink cannot carry NULL in a NOT NULL field, even here. */
-    GenericRowData convertDelete(RowImage image) {
+    public GenericRowData convertDelete(RowImage image) {
         int[] indexes = columns.indexesIn(image.schema());
         GenericRowData row = new GenericRowData(RowKind.DELETE, arity);
         for (int field = 0; field < indexes.length; field++) {
@@ -71,7 +71,7 @@ final class RowConverter {
     }
 
     /** Whether a before-image leaves out a declared column that its table has, as far as the message shows. */
-    boolean isPartial(RowImage before) {
+    public boolean isPartial(RowImage before) {
         RowSchema schema = before.schema();
         boolean anyUnknown = false;
         for (int index : columns.indexesIn(schema)) {

@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.row;
 
 import io.changewire.RowImage;
 import org.apache.flink.core.memory.MemorySegment;

@@ -1,10 +1,21 @@
-package io.changewire.flink;
+package io.changewire.flink.state;
 
 import io.changewire.ChangeEvent;
 import io.changewire.EventSerializer;
+import io.changewire.Heartbeat;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
 import io.changewire.RowKey;
+import io.changewire.RowSchema;
+import io.changewire.SchemaChange;
+import io.changewire.Statement;
+import io.changewire.TableId;
+import io.changewire.TransactionMark;
+import io.changewire.Truncate;
 import java.io.IOException;
 import java.io.Serial;
+import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
@@ -19,6 +30,17 @@ import org.jspecify.annotations.Nullable;
 final class StoredSerializer<T> extends TypeSerializer<T> {
     @Serial
     private static final long serialVersionUID = 1;
+
+    private static final List<Object> PLACEHOLDERS = List.of(
+            Heartbeat.builder().build(),
+            RowChange.insert(RowImage.builder(RowSchema.builder(TableId.UNKNOWN).build())
+                            .build())
+                    .build(),
+            SchemaChange.builder(SchemaChange.Type.OTHER, TableId.UNKNOWN, "").build(),
+            Truncate.builder(TableId.UNKNOWN, "").build(),
+            Statement.builder(TableId.UNKNOWN, "").build(),
+            TransactionMark.builder(TransactionMark.Type.BEGIN, "").build(),
+            RowKey.of(Map.of()));
 
     private final Class<T> type;
 
@@ -47,7 +69,7 @@ final class StoredSerializer<T> extends TypeSerializer<T> {
 
     @Override
     public void copy(DataInputView in, DataOutputView out) throws IOException {
-        serialize(deserialize(in), out);
+        EventSerializer.copy(in, out);
     }
 
     @Override
@@ -70,10 +92,14 @@ final class StoredSerializer<T> extends TypeSerializer<T> {
         return this;
     }
 
-    /** Flink wants an instance only to reuse it, and immutable values are never reused. */
+    /** Flink wants an instance only to reuse it, which never happens, but its Either refuses null. */
     @Override
-    public @Nullable T createInstance() {
-        return null;
+    public T createInstance() {
+        return PLACEHOLDERS.stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow();
     }
 
     @Override

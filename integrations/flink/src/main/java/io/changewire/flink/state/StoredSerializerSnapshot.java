@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.state;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,7 +13,7 @@ import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a savepoint records about state of the {@link ChangeTypes}. It is public only for Flink, and savepoints hold its
+ * What a savepoint records about state of the {@link io.changewire.flink.ChangeTypes}. It is public only for Flink, and savepoints hold its
  * name, so it must keep that.
  *
  * @param <T> a class of event, or a key

@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.state;
 
 import io.changewire.RowKey;
 import java.io.Serial;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> a class of event, or {@link RowKey}
  */
-final class StoredType<T> extends TypeInformation<T> {
+public final class StoredType<T> extends TypeInformation<T> {
     @Serial
     private static final long serialVersionUID = 1;
 
     private final Class<T> type;
 
-    StoredType(Class<T> type) {
+    public StoredType(Class<T> type) {
         this.type = type;
     }
 

@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import static io.changewire.sql.DeclaredColumns.isLogged;
 import static java.util.Objects.requireNonNull;
@@ -11,6 +11,10 @@ import io.changewire.Options;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.WireMessage;
+import io.changewire.flink.row.FlatColumns;
+import io.changewire.flink.row.RowConverter;
+import io.changewire.flink.task.Skips;
+import io.changewire.flink.task.Task;
 import io.changewire.spi.SchemaCache;
 import io.changewire.sql.ChangelogException;
 import io.changewire.sql.ChangelogGuard;
@@ -37,7 +41,7 @@ final class ChangelogReader {
         settings = plan.settings();
         decoder = settings.events().decoder().newDecoder(task.loader());
         skips = new Skips(settings.events().onError(), task);
-        guard = new ChangelogGuard(settings.guardOptions());
+        guard = new ChangelogGuard(settings.guardOptions(), plan.source());
         metadata = plan.metadata();
         converter = new RowConverter(plan.columns(), metadata.size(), settings.missingColumns());
         key = new DeclaredColumns(settings.primaryKey(), settings.missingColumns());

@@ -1,5 +1,6 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
+import io.changewire.flink.task.Task;
 import java.io.IOException;
 import java.io.Serial;
 import org.apache.flink.api.common.typeinfo.TypeInformation;

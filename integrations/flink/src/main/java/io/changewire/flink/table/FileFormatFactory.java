@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.configuration.ReadableConfig;

@@ -1,11 +1,13 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import io.changewire.Codecs;
 import io.changewire.EventWriter;
+import io.changewire.RowChange;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.table.data.RowData;
@@ -15,12 +17,12 @@ import org.apache.flink.table.types.logical.RowType;
 record FileWriterFactory(WriteSettings settings, RowType columns) implements BulkWriter.Factory<RowData> {
     @Override
     public BulkWriter<RowData> create(FSDataOutputStream out) throws IOException {
-        ImageWriter images = new ImageWriter(columns, settings);
+        Function<RowData, RowChange> changes = settings.changesOf(columns);
         EventWriter events = Codecs.writer(settings.format(), settings.options(), new LeftOpen(out));
         return new BulkWriter<>() {
             @Override
             public void addElement(RowData row) throws IOException {
-                events.write(List.of(images.change(row, settings.mode())));
+                events.write(List.of(changes.apply(row)));
             }
 
             @Override

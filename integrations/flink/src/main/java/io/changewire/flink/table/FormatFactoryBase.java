@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import java.util.Set;
 import org.apache.flink.configuration.ConfigOption;

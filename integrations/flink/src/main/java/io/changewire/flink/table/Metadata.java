@@ -1,8 +1,9 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import io.changewire.BinlogPosition;
 import io.changewire.RowChange;
 import io.changewire.Source;
+import io.changewire.flink.row.FlatColumns;
 import io.changewire.spi.SchemaCache;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import org.apache.flink.table.connector.ChangelogMode;
 

@@ -1,5 +1,6 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
+import io.changewire.flink.task.EventSettings;
 import io.changewire.sql.DeclaredColumns;
 import java.io.Serializable;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param primaryKey the columns of the key that the Flink table declares, which need not be the database's
  * @param guardOptions those of {@link io.changewire.sql.ChangelogGuard}
  * @param framing the id of the framing that the user named for files
+ * @param orderedPath the path of a table on {@code filesystem}, unless the order of its files is ignored
  */
 record ReadSettings(
         EventSettings events,
@@ -20,7 +22,8 @@ record ReadSettings(
         DeclaredColumns.Missing missingColumns,
         boolean ignoreMissingBefore,
         Map<String, String> guardOptions,
-        @Nullable String framing)
+        @Nullable String framing,
+        @Nullable String orderedPath)
         implements Serializable {
     ReadSettings {
         primaryKey = List.copyOf(primaryKey);

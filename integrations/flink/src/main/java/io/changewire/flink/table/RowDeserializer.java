@@ -1,6 +1,8 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import io.changewire.WireMessage;
+import io.changewire.flink.task.MessageSchema;
+import io.changewire.flink.task.Task;
 import java.io.Serial;
 import java.util.List;
 import java.util.function.Function;
@@ -19,7 +21,7 @@ final class RowDeserializer extends MessageSchema<RowData> {
     }
 
     @Override
-    Function<WireMessage, List<RowData>> newReader(Task task) {
+    protected Function<WireMessage, List<RowData>> newReader(Task task) {
         return new ChangelogReader(plan, task)::read;
     }
 }

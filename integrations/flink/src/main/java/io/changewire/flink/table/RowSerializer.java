@@ -1,8 +1,9 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import io.changewire.ChangeEncoder;
 import io.changewire.Codecs;
 import io.changewire.EncodeException;
+import io.changewire.RowChange;
 import io.changewire.WireMessage;
 import java.io.Serial;
 import java.util.List;
@@ -30,8 +31,8 @@ final class RowSerializer implements SerializationSchema<RowData> {
     public byte[] serialize(RowData row) {
         if (encode == null) {
             ChangeEncoder encoder = Codecs.encoder(settings.format(), settings.options());
-            ImageWriter images = new ImageWriter(columns, settings);
-            encode = next -> encoder.encode(images.change(next, settings.mode()));
+            Function<RowData, RowChange> changes = settings.changesOf(columns);
+            encode = next -> encoder.encode(changes.apply(next));
         }
         List<WireMessage> messages = encode.apply(row);
         if (messages.size() != 1) {

@@ -1,9 +1,11 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
+import io.changewire.flink.row.FlinkTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.DataTypes;
@@ -39,7 +41,11 @@ class TableDecoding<R> implements ProjectableDecodingFormat<R> {
         // A physical column can have a metadata key's name.
         metadata.forEach(column -> produced.add(DataTypes.FIELD("$metadata$" + column.key, column.type)));
         return newReader.apply(new ReadPlan(
-                options.forReading(), columns, metadata, context.createTypeInformation(DataTypes.ROW(produced))));
+                UUID.randomUUID(),
+                options.forReading(),
+                columns,
+                metadata,
+                context.createTypeInformation(DataTypes.ROW(produced))));
     }
 
     @Override

@@ -1,5 +1,6 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
+import io.changewire.flink.row.FlinkTypes;
 import java.util.function.BiFunction;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.format.EncodingFormat;

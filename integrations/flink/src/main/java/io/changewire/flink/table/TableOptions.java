@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.table;
 
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
@@ -6,6 +6,9 @@ import io.changewire.DecoderSpec;
 import io.changewire.Option;
 import io.changewire.Options;
 import io.changewire.Providers;
+import io.changewire.flink.task.EventSettings;
+import io.changewire.flink.task.Skips;
+import io.changewire.flink.task.Task;
 import io.changewire.sql.ChangelogGuard;
 import io.changewire.sql.DeclaredColumns;
 import java.util.HashMap;
@@ -40,6 +43,9 @@ final class TableOptions {
     static final Option<Boolean> IGNORE_MISSING_BEFORE = Option.flag(
                     "ignore-missing-before", "Whether to go on without a retraction whose before-image is unknown.")
             .withDefault("false");
+    static final Option<Boolean> IGNORE_FILE_ORDER = Option.flag(
+                    "ignore-file-order", "Whether to go on after an update or a delete in one of several files.")
+            .withDefault("false");
     static final Option<String> FRAMING =
             Option.text("framing", "How a file's messages are laid out. By default its first bytes tell.");
     static final Option<String> DATABASE_NAME =
@@ -52,6 +58,7 @@ final class TableOptions {
                             FORMAT,
                             CHANGELOG_MODE,
                             IGNORE_MISSING_BEFORE,
+                            IGNORE_FILE_ORDER,
                             FRAMING,
                             DATABASE_NAME,
                             TABLE_NAME,
@@ -64,12 +71,14 @@ final class TableOptions {
     private static final List<String> OPEN_PREFIXES = List.of("option", "secret");
 
     private final Map<String, String> given = new TreeMap<>();
+    private final Map<String, String> ofConnector;
     private final List<String> primaryKey;
     private final ObjectIdentifier identifier;
     private final ClassLoader loader;
 
     TableOptions(DynamicTableFactory.Context context, ReadableConfig options) {
         options.toMap().forEach((key, value) -> given.put(withoutOpenPrefix(key), value));
+        ofConnector = context.getCatalogTable().getOptions();
         primaryKey = context.getCatalogTable()
                 .getResolvedSchema()
                 .getPrimaryKey()
@@ -129,7 +138,8 @@ final class TableOptions {
                 DeclaredColumns.MISSING_COLUMNS.valueIn(given).orElseThrow(),
                 IGNORE_MISSING_BEFORE.valueIn(given).orElseThrow(),
                 guardOptions(),
-                framing.orElse(null));
+                framing.orElse(null),
+                IGNORE_FILE_ORDER.valueIn(given).orElseThrow() ? null : ofConnector.get("path"));
     }
 
     private Map<String, String> guardOptions() {
@@ -139,10 +149,6 @@ final class TableOptions {
                                 ChangelogGuard.OPTIONS.stream(),
                                 Stream.of(Options.INCLUDE_TABLES, Options.EXCLUDE_TABLES))
                         .toList()));
-        if (mode() == Mode.APPEND) {
-            // A list of past changes stays true when their table is emptied or goes away.
-            ChangelogGuard.TABLE_REMOVALS.forEach(option -> options.putIfAbsent(option.key(), "true"));
-        }
         ChangelogGuard.OPTIONS.forEach(option -> option.valueIn(options));
         return options;
     }

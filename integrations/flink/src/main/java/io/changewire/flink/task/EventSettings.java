@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.task;
 
 import io.changewire.Codecs;
 import io.changewire.DecoderSpec;
@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The checked options of a reader of whole events: a decoder's, and {@code on-error}. */
-record EventSettings(DecoderSpec decoder, Skips.OnError onError) implements Serializable {
-    static EventSettings of(String format, Map<String, String> options, ClassLoader loader) {
+public record EventSettings(DecoderSpec decoder, Skips.OnError onError) implements Serializable {
+    public static EventSettings of(String format, Map<String, String> options, ClassLoader loader) {
         Map<String, String> ofDecoder = new HashMap<>(options);
         ofDecoder.remove(Skips.ON_ERROR.key());
         return new EventSettings(
@@ -17,12 +17,12 @@ record EventSettings(DecoderSpec decoder, Skips.OnError onError) implements Seri
                 Skips.ON_ERROR.valueIn(options).orElseThrow());
     }
 
-    EventSettings skipping() {
+    public EventSettings skipping() {
         return new EventSettings(decoder, Skips.OnError.SKIP);
     }
 
     /** The decoder's options, parsed. They hold the {@code time-zone} that Canal's spelling needs. */
-    Options parsed(Task task) {
+    public Options parsed(Task task) {
         return Codecs.providers(task.loader()).parseDecoderOptions(decoder.format(), decoder.options());
     }
 }

@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.task;
 
 import io.changewire.WireMessage;
 import java.io.Serial;
@@ -14,18 +14,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the records
  */
-abstract class MessageSchema<T> implements DeserializationSchema<T> {
+public abstract class MessageSchema<T> implements DeserializationSchema<T> {
     @Serial
     private static final long serialVersionUID = 1;
 
     private final TypeInformation<T> producedType;
     private transient @Nullable Function<WireMessage, List<T>> reader;
 
-    MessageSchema(TypeInformation<T> producedType) {
+    protected MessageSchema(TypeInformation<T> producedType) {
         this.producedType = producedType;
     }
 
-    abstract Function<WireMessage, List<T>> newReader(Task task);
+    /** Makes the reader of one task, which one thread calls. */
+    protected abstract Function<WireMessage, List<T>> newReader(Task task);
 
     @Override
     public void open(InitializationContext context) {
@@ -48,7 +49,8 @@ abstract class MessageSchema<T> implements DeserializationSchema<T> {
         return records.isEmpty() ? null : records.get(0);
     }
 
-    void emit(WireMessage message, Collector<T> out) {
+    /** As {@link #deserialize(byte[], Collector)}, for a connector that also knows the key, the topic or headers. */
+    public void emit(WireMessage message, Collector<T> out) {
         List<T> records = read(message);
         for (int i = 0; i < records.size(); i++) {
             out.collect(records.get(i));

@@ -1,4 +1,4 @@
-package io.changewire.flink;
+package io.changewire.flink.task;
 
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
@@ -7,14 +7,13 @@ import io.changewire.Option;
 import io.changewire.WireMessage;
 import java.util.List;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
+import org.apache.flink.metrics.SimpleCounter;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The option {@code on-error}: fails the job at a bad message or row, or else counts and logs it. */
-final class Skips {
-    static final Option<OnError> ON_ERROR = Option.choice(
+public final class Skips {
+    public static final Option<OnError> ON_ERROR = Option.choice(
                     "on-error", OnError.class, "Whether a bad message or row fails the job or is skipped.")
             .withDefault("fail");
 
@@ -25,15 +24,14 @@ final class Skips {
     private final Counter messages;
     private final Counter rows;
 
-    Skips(OnError onError, Task task) {
+    public Skips(OnError onError, Task task) {
         skips = onError == OnError.SKIP;
-        MetricGroup group = skips ? task.metrics().addGroup("changewire") : new UnregisteredMetricsGroup();
-        messages = group.counter("skippedMessages");
-        rows = group.counter("skippedRows");
+        messages = skips ? task.counter("skippedMessages") : new SimpleCounter();
+        rows = skips ? task.counter("skippedRows") : new SimpleCounter();
     }
 
     /** The message's events, or none if it is skipped. */
-    List<ChangeEvent> decode(ChangeDecoder decoder, WireMessage message) {
+    public List<ChangeEvent> decode(ChangeDecoder decoder, WireMessage message) {
         try {
             return decoder.decode(message);
         } catch (DecodeException e) {
@@ -42,11 +40,11 @@ final class Skips {
         }
     }
 
-    void skipMessage(RuntimeException fault) {
+    public void skipMessage(RuntimeException fault) {
         skip(fault, messages, "message");
     }
 
-    void skipRow(RuntimeException fault) {
+    public void skipRow(RuntimeException fault) {
         skip(fault, rows, "row");
     }
 
@@ -62,7 +60,7 @@ final class Skips {
         }
     }
 
-    enum OnError {
+    public enum OnError {
         FAIL,
         SKIP
     }

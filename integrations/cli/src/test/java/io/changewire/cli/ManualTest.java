@@ -2,13 +2,12 @@ package io.changewire.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.changewire.testing.Manual;
 import io.changewire.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,21 +15,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ManualTest {
-    private static final Pattern GENERATED = Pattern.compile("(?s)(<!-- From the providers.*?-->\n).*(<!-- End of)");
     private static final Pattern FLAG = Pattern.compile("--[a-z][a-z-]+");
     private static final Pattern SESSION = Pattern.compile("(?s)```console\n\\$ \\./changewire (.*?)\n(.*?)```");
 
     @Test
     void theOptionTablesAreThoseThatTheProvidersDeclare() throws IOException {
-        Path page = TestData.root().resolve("docs/options-and-errors.md");
-        String shown = Files.readString(page);
-        String declared =
-                GENERATED.matcher(shown).replaceFirst("$1" + Matcher.quoteReplacement(OptionTables.markdown()) + "$2");
-        if (System.getProperty("docs.update") != null) {
-            Files.writeString(page, declared);
-        }
-
-        assertThat(Files.readString(page)).contains("`time-zone`").isEqualTo(declared);
+        Manual.table("options-and-errors.md", "options", OptionTables.markdown());
     }
 
     @Test

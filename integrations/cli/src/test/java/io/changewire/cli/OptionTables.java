@@ -3,6 +3,7 @@ package io.changewire.cli;
 import io.changewire.Codecs;
 import io.changewire.Option;
 import io.changewire.Providers;
+import io.changewire.testing.Manual;
 import java.util.List;
 
 /** The manual's tables of options, from the providers' declarations. */
@@ -17,22 +18,12 @@ final class OptionTables {
         providers.decoders().forEach(decoder -> table(page, "Decoder `" + decoder.format() + "`", decoder.options()));
         table(page, "Every encoder", providers.encoderOptions("canal-protobuf"));
         providers.encoders().forEach(encoder -> table(page, "Encoder `" + encoder.format() + "`", encoder.options()));
-        return page + "\n";
+        return page.toString();
     }
 
     private static void table(StringBuilder page, String title, List<Option<?>> options) {
         if (!options.isEmpty()) {
-            page.append("\n## ")
-                    .append(title)
-                    .append("\n\n| Option | Value | Default | Meaning |\n|---|---|---|---|\n");
-        }
-        for (Option<?> option : options) {
-            page.append("| `%s` | %s | %s | %s |\n"
-                    .formatted(
-                            option.key(),
-                            option.syntax() + (option.isSecret() ? "; secret" : ""),
-                            option.defaultText().map(text -> "`" + text + "`").orElse(""),
-                            option.description().replace("<", "&lt;")));
+            page.append("\n## ").append(title).append("\n\n").append(Manual.options("", options));
         }
     }
 }

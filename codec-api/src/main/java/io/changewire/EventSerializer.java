@@ -2,18 +2,20 @@ package io.changewire;
 
 import io.changewire.spi.Cells;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.StreamCorruptedException;
-import java.nio.ByteBuffer;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /**
  * The stored form of events and keys: their schemas and values, never a decoder's cells. Each starts with a version
- * byte and a length, and every later release reads every earlier version.
+ * byte, and every later release reads every earlier version.
  *
  * <p>Writing reads every value, so it throws {@link DecodeException} for one that contradicts its type.
  */
@@ -22,16 +24,18 @@ public final class EventSerializer {
     public static final int VERSION = 1;
 
     private static final int FIRST_CHUNK = 1 << 16;
+    private static final byte[] NO_SCHEMA = {};
 
     private EventSerializer() {}
 
     public static byte[] toBytes(ChangeEvent event) {
-        StoredOutput form = StoredFormWriter.of(event);
-        return ByteBuffer.allocate(Byte.BYTES + Integer.BYTES + form.size())
-                .put((byte) VERSION)
-                .putInt(form.size())
-                .put(form.array(), 0, form.size())
-                .array();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            write(event, new DataOutputStream(bytes));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
     }
 
     public static ChangeEvent fromBytes(byte[] bytes) throws IOException {
@@ -39,8 +43,12 @@ public final class EventSerializer {
     }
 
     public static void write(ChangeEvent event, DataOutput out) throws IOException {
-        StoredOutput form = StoredFormWriter.of(event);
-        writeForm(form.array(), form.size(), out);
+        if (event instanceof RowChange change) {
+            StoredSchemas.Written schema = StoredSchemas.of(change.schema());
+            write(schema.form, StoredFormWriter.of(change, schema), out);
+        } else {
+            write(NO_SCHEMA, StoredFormWriter.withoutRows(event), out);
+        }
     }
 
     /** Reads one event and nothing after it. Damaged bytes, or those of a newer release, are an IOException. */
@@ -49,43 +57,57 @@ public final class EventSerializer {
     }
 
     public static void writeKey(RowKey key, DataOutput out) throws IOException {
-        StoredOutput form = StoredFormWriter.of(key);
-        writeForm(form.array(), form.size(), out);
+        write(NO_SCHEMA, StoredFormWriter.of(key), out);
     }
 
     /** Reads one key and nothing after it. */
     public static RowKey readKey(DataInput in) throws IOException {
-        return read(in, StoredFormReader::key);
+        return read(in, (reader, schema) -> reader.key());
     }
 
     /** Copies one event or key, without looking inside it. */
     public static void copy(DataInput in, DataOutput out) throws IOException {
-        byte[] form = readForm(in);
-        writeForm(form, form.length, out);
+        checkVersion(in);
+        out.writeByte(VERSION);
+        for (int section = 0; section < 2; section++) {
+            byte[] bytes = readSection(in);
+            writeSection(bytes, bytes.length, out);
+        }
     }
 
-    private static <T> T read(DataInput in, Function<StoredFormReader, T> part) throws IOException {
-        StoredFormReader reader = new StoredFormReader(readForm(in));
+    private static <T> T read(DataInput in, BiFunction<StoredFormReader, byte[], T> part) throws IOException {
+        checkVersion(in);
+        byte[] schema = readSection(in);
+        StoredFormReader reader = new StoredFormReader(readSection(in));
         try {
-            return part.apply(reader);
+            return part.apply(reader, schema);
         } catch (RuntimeException e) {
             throw new StreamCorruptedException(
                     "The stored form is damaged: " + e.getClass().getName());
         }
     }
 
-    private static void writeForm(byte[] form, int length, DataOutput out) throws IOException {
+    /** The schema has a section of its own, so that a restored event, which keeps its values' bytes, need not keep it. */
+    private static void write(byte[] schema, StoredOutput values, DataOutput out) throws IOException {
         out.writeByte(VERSION);
+        writeSection(schema, schema.length, out);
+        writeSection(values.array(), values.size(), out);
+    }
+
+    private static void writeSection(byte[] form, int length, DataOutput out) throws IOException {
         out.writeInt(length);
         out.write(form, 0, length);
     }
 
-    private static byte[] readForm(DataInput in) throws IOException {
+    private static void checkVersion(DataInput in) throws IOException {
         int version = in.readUnsignedByte();
         if (version != VERSION) {
             throw new StreamCorruptedException("The stored form has version " + version + " and this release reads "
                     + VERSION + "; it was written by a newer Changewire, or by something else");
         }
+    }
+
+    private static byte[] readSection(DataInput in) throws IOException {
         int length = in.readInt();
         if (length < 0 || length > Cells.MAX_BYTES) {
             throw new StreamCorruptedException("The stored form is damaged: its length is impossible");

@@ -58,7 +58,7 @@ final class StoredCells extends CellReader {
                 : form == Form.DECIMAL
                         ? row.tryUnscaled(column, scale)
                         : form == Form.DATETIME ? row.tryLocalMicros(column) : NO_LONG;
-        if (!Cells.fitsNumber(number)) {
+        if (form != Form.LONG && !Cells.fitsNumber(number)) {
             return false;
         }
         out.code(StoredValue.PLAIN);
@@ -74,9 +74,13 @@ final class StoredCells extends CellReader {
                 return span;
             }
         } else if (form != Form.NONE) {
+            int start = in.position();
             long number = in.number();
             if (form == Form.INT ? (int) number == number : Cells.fitsNumber(number)) {
                 return Cells.number(number);
+            }
+            if (form == Form.LONG) {
+                return Cells.span(start, in.position() - start);
             }
         }
         throw new IllegalStateException("A value does not suit its column");
@@ -87,7 +91,7 @@ final class StoredCells extends CellReader {
         long number = Cells.value(cell);
         return switch (form) {
             case INT -> (Object) (int) number;
-            case LONG -> (Object) number;
+            case LONG -> (Object) integer(bytes, cell);
             case DECIMAL -> BigDecimal.valueOf(number, scale);
             case DATETIME ->
                 LocalDateTime.ofEpochSecond(
@@ -114,7 +118,12 @@ final class StoredCells extends CellReader {
 
     @Override
     public long readLong(byte[] bytes, long cell) {
-        return form == Form.INT || form == Form.LONG ? Cells.value(cell) : NO_LONG;
+        return form == Form.INT || form == Form.LONG ? integer(bytes, cell) : NO_LONG;
+    }
+
+    /** One that is too large for a cell, as a Snowflake id is, stays a span. */
+    private static long integer(byte[] bytes, long cell) {
+        return Cells.isSpan(cell) ? new StoredInput(bytes, Cells.offset(cell)).number() : Cells.value(cell);
     }
 
     @Override

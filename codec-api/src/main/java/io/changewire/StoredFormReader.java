@@ -25,13 +25,13 @@ final class StoredFormReader {
         in = new StoredInput(form, 0);
     }
 
-    ChangeEvent event() {
+    ChangeEvent event(byte[] schema) {
         int code = in.code();
         Source source = source();
         return switch (code) {
-            case 'i' -> rowChange(Operation.INSERT, source);
-            case 'u' -> rowChange(Operation.UPDATE, source);
-            case 'd' -> rowChange(Operation.DELETE, source);
+            case 'i' -> rowChange(Operation.INSERT, schema, source);
+            case 'u' -> rowChange(Operation.UPDATE, schema, source);
+            case 'd' -> rowChange(Operation.DELETE, schema, source);
             case StoredValue.OTHER_EVENT -> withoutRows(source);
             default -> throw new IllegalStateException("Unknown event " + code);
         };
@@ -43,10 +43,10 @@ final class StoredFormReader {
         return RowKey.of(values);
     }
 
-    private RowChange rowChange(Operation operation, Source source) {
+    private RowChange rowChange(Operation operation, byte[] schemaForm, Source source) {
         int rowIndex = in.integer();
         boolean snapshot = in.flag();
-        RowSchema schema = StoredSchemas.read(in);
+        RowSchema schema = StoredSchemas.read(schemaForm);
         long[] cells = new long[schema.size()];
         RowImage old = in.flag() ? row(schema, cells, null) : null;
         RowChange.Builder change = old == null
@@ -175,7 +175,7 @@ final class StoredFormReader {
         int reference = in.integer();
         if (reference < 0) {
             reference = nested.size();
-            nested.add(StoredSchemas.read(in));
+            nested.add(StoredSchemas.read(in.bytes()));
         }
         RowSchema schema = nested.get(reference);
         return row(schema, new long[schema.size()], null);

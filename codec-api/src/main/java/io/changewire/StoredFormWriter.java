@@ -26,15 +26,14 @@ final class StoredFormWriter {
         out = new StoredOutput(capacity);
     }
 
-    static StoredOutput of(ChangeEvent event) {
-        if (!(event instanceof RowChange change)) {
-            return new StoredFormWriter(USUAL_EVENT_BYTES).withoutRows(event);
-        }
-        StoredSchemas.Written schema = StoredSchemas.of(change.schema());
-        return new StoredFormWriter(USUAL_EVENT_BYTES
-                        + schema.size()
-                        + USUAL_VALUE_BYTES * change.row().size())
+    static StoredOutput of(RowChange change, StoredSchemas.Written schema) {
+        return new StoredFormWriter(
+                        USUAL_EVENT_BYTES + USUAL_VALUE_BYTES * change.row().size())
                 .rowChange(change, schema);
+    }
+
+    static StoredOutput withoutRows(ChangeEvent event) {
+        return new StoredFormWriter(USUAL_EVENT_BYTES).other(event);
     }
 
     /** Columns go in name order, since engines compare and hash the stored bytes of keys. */
@@ -54,7 +53,6 @@ final class StoredFormWriter {
         source(change.source());
         out.number(change.rowIndex());
         out.flag(change.isSnapshot());
-        schema.writeTo(out);
         RowImage old = change.operation() == Operation.UPDATE ? change.before() : null;
         out.flag(old != null);
         if (old != null) {
@@ -64,7 +62,7 @@ final class StoredFormWriter {
         return out;
     }
 
-    private StoredOutput withoutRows(ChangeEvent event) {
+    private StoredOutput other(ChangeEvent event) {
         out.code(StoredValue.OTHER_EVENT);
         source(event.source());
         out.text(event.kind().name());
@@ -195,7 +193,7 @@ final class StoredFormWriter {
         Integer reference = nested.putIfAbsent(row.schema(), nested.size());
         out.number(reference == null ? -1 : reference);
         if (reference == null) {
-            schema.writeTo(out);
+            out.bytes(schema.form);
         }
         row(row, schema, null);
     }

@@ -1,7 +1,7 @@
 package io.changewire;
 
-import io.changewire.spi.Cells;
 import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,13 +36,12 @@ final class StoredSchemas {
         return known;
     }
 
-    static RowSchema read(StoredInput in) {
-        int hash = in.integer();
-        long span = in.span();
+    /** The schema of a {@link Written#form}. It keeps the array. */
+    static RowSchema read(byte[] form) {
+        int hash = ByteBuffer.wrap(form).getInt();
         Parsed known = PARSED.get(hash);
-        if (known == null
-                || !Arrays.equals(known.form, 0, known.form.length, in.array, Cells.offset(span), Cells.end(span))) {
-            known = new Parsed(Arrays.copyOfRange(in.array, Cells.offset(span), Cells.end(span)));
+        if (known == null || !Arrays.equals(known.form, form)) {
+            known = new Parsed(form);
             remember(PARSED, hash, known, known.weight);
         }
         return known.schema;
@@ -61,31 +60,26 @@ final class StoredSchemas {
 
     /** A schema's bytes. It does not keep the schema alive, whose readers could hold a user's class loader. */
     static final class Written {
+        /** Starts with a hash of the rest, which saves each reader from computing it. */
+        final byte[] form;
+
         /** By column. */
         final StoredCells[] cells;
 
         private final WeakReference<RowSchema> schema;
-        private final byte[] form;
-        private final int hash;
 
         private Written(RowSchema schema) {
             this.schema = new WeakReference<>(schema);
             StoredOutput out = new StoredOutput(BYTES_PER_ENTRY);
             new Writer(out).schema(schema);
-            form = Arrays.copyOf(out.array(), out.size());
-            hash = Arrays.hashCode(form);
+            byte[] rest = Arrays.copyOf(out.array(), out.size());
+            form = ByteBuffer.allocate(Integer.BYTES + rest.length)
+                    .putInt(Arrays.hashCode(rest))
+                    .put(rest)
+                    .array();
             cells = schema.columns().stream()
                     .map(column -> new StoredCells(column.type()))
                     .toArray(StoredCells[]::new);
-        }
-
-        int size() {
-            return form.length;
-        }
-
-        void writeTo(StoredOutput out) {
-            out.number(hash);
-            out.bytes(form);
         }
     }
 
@@ -96,7 +90,7 @@ final class StoredSchemas {
 
         Parsed(byte[] form) {
             this.form = form;
-            Reader reader = new Reader(new StoredInput(form, 0));
+            Reader reader = new Reader(new StoredInput(form, Integer.BYTES));
             schema = reader.schema();
             weight = 4L * form.length + (long) BYTES_PER_ENTRY * reader.parts;
         }

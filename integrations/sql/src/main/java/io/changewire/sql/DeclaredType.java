@@ -33,6 +33,8 @@ public final class DeclaredType {
         1_000_000_000, 100_000_000, 10_000_000, 1_000_000, 100_000, 10_000, 1_000, 100, 10, 1
     };
     private static final long SECONDS_PER_DAY = 86_400;
+    private static final int SURE_DIGITS_OF_FLOAT = 6;
+    private static final int SURE_DIGITS_OF_DOUBLE = 15;
     private static final Pattern NAMES_A_GETTER = Pattern.compile("\\buse get");
 
     private final String name;
@@ -88,17 +90,28 @@ public final class DeclaredType {
     /** The nearest float, if that keeps all of the number's digits. */
     public float toFloat(RowImage row, int column) {
         Object value = row.get(column);
-        return value instanceof Float exact
-                ? exact
+        if (value instanceof Float exact) {
+            return exact;
+        }
+        return value instanceof BigDecimal digits && surelyFits(digits, SURE_DIGITS_OF_FLOAT)
+                ? digits.floatValue()
                 : keepingDigits(row, column, value, read(row, column, RowImage::getFloat));
     }
 
     /** The nearest double, if that keeps all of the number's digits. */
     public double toDouble(RowImage row, int column) {
         Object value = row.get(column);
-        return value instanceof Double exact
-                ? exact
+        if (value instanceof Double exact) {
+            return exact;
+        }
+        return value instanceof BigDecimal digits && surelyFits(digits, SURE_DIGITS_OF_DOUBLE)
+                ? digits.doubleValue()
                 : keepingDigits(row, column, value, read(row, column, RowImage::getDouble));
+    }
+
+    /** IEEE 754 keeps this many digits of every number in its normal range, which these scales stay far inside. */
+    private static boolean surelyFits(BigDecimal number, int digits) {
+        return number.precision() <= digits && number.scale() >= 0 && number.scale() <= 2 * digits;
     }
 
     private <N extends Number> N keepingDigits(RowImage row, int column, @Nullable Object value, N nearest) {
@@ -156,16 +169,28 @@ public final class DeclaredType {
     }
 
     public LocalDate toDate(RowImage row, int column) {
-        return row.get(column) instanceof LocalDate date ? date : read(row, column, RowImage::getDate);
+        try {
+            return requireNonNull(row.getDate(column));
+        } catch (DecodeException e) {
+            throw explain(e, row, column);
+        }
     }
 
     /** A wall-clock time, cut to this many digits of a second. A date stands for its midnight. */
     public LocalDateTime toDateTime(RowImage row, int column, int precision) {
-        Object value = row.get(column);
-        if (value instanceof LocalDate date) {
-            return date.atStartOfDay();
+        if (row.schema().column(column).type().kind() == ColumnType.Kind.DATE) {
+            return toDate(row, column).atStartOfDay();
         }
-        LocalDateTime time = value instanceof LocalDateTime exact ? exact : read(row, column, RowImage::getDateTime);
+        LocalDateTime time;
+        try {
+            time = requireNonNull(row.getDateTime(column));
+        } catch (DecodeException e) {
+            // A union can hold a date.
+            if (row.get(column) instanceof LocalDate date) {
+                return date.atStartOfDay();
+            }
+            throw explain(e, row, column);
+        }
         return time.minusNanos(excess(time.get(NANO_OF_SECOND), precision));
     }
 

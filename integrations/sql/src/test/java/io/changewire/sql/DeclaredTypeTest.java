@@ -73,4 +73,17 @@ class DeclaredTypeTest {
                 .extracting(element -> element.getString(0))
                 .containsExactly("a", "c");
     }
+
+    @Test
+    void aDecimalBecomesAFloatOnlyIfEveryDigitStays() {
+        DeclaredType type = new DeclaredType("FLOAT", column -> "STRING");
+        TestTable table = TestTable.of("shop", "orders", "v decimal(20,0)");
+
+        assertThat(type.toFloat(table.insert("999999").row(), 0)).isEqualTo(999_999f);
+        assertThat(type.toDouble(table.insert("999999999999999").row(), 0)).isEqualTo(999_999_999_999_999d);
+        assertThatThrownBy(() -> type.toFloat(table.insert("16777217").row(), 0))
+                .hasMessageContaining("rounded");
+        assertThatThrownBy(() -> type.toDouble(table.insert("9007199254740993").row(), 0))
+                .hasMessageContaining("rounded");
+    }
 }

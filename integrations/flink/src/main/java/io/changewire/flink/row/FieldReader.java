@@ -126,9 +126,10 @@ final class FieldReader {
 
     private TimestampData timestamp(RowImage row, int column) {
         long micros = row.tryLocalMicros(column);
-        if (micros == CellReader.NO_LONG || micros % Digits.powerOfTen(Math.max(MICROS_DIGITS - size, 0)) != 0) {
+        if (micros == CellReader.NO_LONG) {
             return TimestampData.fromLocalDateTime(declared.toDateTime(row, column, size));
         }
+        micros -= Math.floorMod(micros, Digits.powerOfTen(Math.max(MICROS_DIGITS - size, 0)));
         return TimestampData.fromEpochMillis(Math.floorDiv(micros, 1000), Math.floorMod(micros, 1000) * 1000);
     }
 

@@ -59,7 +59,15 @@ record FlinkTable(String name) {
 
     /** Debezium sends a TIMESTAMP with its zone, and a BIGINT UNSIGNED as a long. */
     String debeziumColumns() {
-        return DeclaredTypes.columns(mysqlTypes()).replace("DECIMAL(20,0)", "BIGINT");
+        return DeclaredTypes.columns(debeziumTypes()).replace("DECIMAL(20,0)", "BIGINT");
+    }
+
+    /** Our encoder writes a DATETIME in microseconds where Canal told no precision. */
+    Map<String, String> debeziumTypes() {
+        Map<String, String> types = new LinkedHashMap<>(mysqlTypes());
+        types.replaceAll(
+                (column, type) -> type.equals("datetime") && !isCapturedInEveryFormat() ? "datetime(6)" : type);
+        return types;
     }
 
     List<byte[]> canalJson() {
@@ -75,8 +83,7 @@ record FlinkTable(String name) {
     List<byte[]> debeziumJson(String schemaInclude) {
         return isCapturedInEveryFormat()
                 ? captured(schemaInclude.equals("true") ? "debezium-json.jsonl" : "debezium-json-noschema.jsonl")
-                : encoded(
-                        Codecs.encoder("debezium-json", Map.of("schema-include", schemaInclude)), debeziumChanges(), 1);
+                : encoded(Codecs.encoder("debezium-json", Map.of("schema-include", schemaInclude)), changes(), 1);
     }
 
     List<byte[]> maxwellJson() {
@@ -122,15 +129,6 @@ record FlinkTable(String name) {
         return isCaptured()
                 ? TestData.rows(TestData.decodeAll(Codecs.decoder("canal-json"), canalJson()))
                 : UnseenTables.changes(name);
-    }
-
-    /** With the types that Debezium gave the columns. */
-    private List<RowChange> debeziumChanges() {
-        return isCaptured()
-                ? TestData.rows(TestData.decodeAll(
-                        Codecs.decoder("avro-confluent", Map.of("schema-dir", schemaDirectory())),
-                        captured(AvroWorkloads.CAPTURE)))
-                : changes();
     }
 
     String schemaDirectory() {

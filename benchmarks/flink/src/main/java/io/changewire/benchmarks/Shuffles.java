@@ -67,14 +67,24 @@ final class Shuffles {
                         Comparison::withoutTrailingZeros,
                         true),
                 new Comparison(
-                        "DataStream shuffle alone",
+                        "DataStream shuffle alone, typed",
                         messages,
                         List.of(
                                 Side.of(
                                         "Changewire",
                                         () -> events(Shuffles::readTyped).fromShuffle()),
                                 Side.of("Row", () -> rows(table).fromShuffle())),
-                        identity()));
+                        identity()),
+                new Comparison(
+                        "DataStream shuffle alone, text",
+                        messages,
+                        List.of(
+                                Side.of(
+                                        "Changewire",
+                                        () -> events(Shuffles::readText).fromShuffle()),
+                                Side.of("FlatMessage POJO", () -> flatMessages().fromShuffle())),
+                        Comparison::withoutTrailingZeros,
+                        true));
     }
 
     private static Job<RowChange> events(BiConsumer<RowChange, Sink> consumer) {

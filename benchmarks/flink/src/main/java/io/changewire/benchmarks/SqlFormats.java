@@ -51,7 +51,7 @@ final class SqlFormats {
     private static Comparison debeziumJson(String title, FlinkTable table, String schemaInclude) {
         Supplier<FormatTable> ours = () -> {
             FormatTable typed = ours("debezium-json", table.debeziumColumns());
-            String types = table.mysqlTypes().entrySet().stream()
+            String types = table.debeziumTypes().entrySet().stream()
                     .map(column -> column.getKey() + " " + column.getValue())
                     .collect(Collectors.joining(", "));
             return schemaInclude.equals("true") ? typed : typed.with("column-types", types);

@@ -2,6 +2,7 @@ package io.changewire.benchmarks;
 
 import static io.changewire.benchmarks.FlinkSuite.unchecked;
 import static java.util.Objects.requireNonNull;
+import static org.apache.flink.table.types.logical.utils.LogicalTypeChecks.getPrecision;
 
 import com.alibaba.otter.canal.client.CanalMessageDeserializer;
 import com.alibaba.otter.canal.protocol.CanalEntry;
@@ -56,7 +57,11 @@ final class SqlPeers {
         Consumer<GenericRowData> convert = computedColumns(table, type -> switch (type.getTypeRoot()) {
             case DECIMAL ->
                 bytes -> decimal(new BigDecimal(new BigInteger((byte[]) bytes), ((DecimalType) type).getScale()), type);
-            case TIMESTAMP_WITHOUT_TIME_ZONE -> millis -> TimestampData.fromEpochMillis((Long) millis);
+            case TIMESTAMP_WITHOUT_TIME_ZONE ->
+                getPrecision(type) > 3
+                        ? micros ->
+                                TimestampData.fromEpochMillis((Long) micros / 1000, (int) ((Long) micros % 1000) * 1000)
+                        : millis -> TimestampData.fromEpochMillis((Long) millis);
             default -> UnaryOperator.identity();
         });
         return (message, sink) -> rows.read(message, row -> {
@@ -70,7 +75,11 @@ final class SqlPeers {
      * Confluent's registry client is not on Maven Central. Debezium's TIMESTAMP is text, which a user must parse.
      */
     static Contender debeziumAvro(FlinkTable table) {
-        String row = "ROW<" + table.debeziumColumns().replaceAll("TIMESTAMP_LTZ\\(.\\)", "STRING") + ">";
+        String row = "ROW<"
+                + table.debeziumColumns()
+                        .replace("TIMESTAMP(6)", "TIMESTAMP(3)")
+                        .replaceAll("TIMESTAMP_LTZ\\(.\\)", "STRING")
+                + ">";
         RowType envelope = new FormatTable("avro", "`before` " + row + ", `after` " + row + ", op STRING").rowType();
         AvroRowDataDeserializationSchema reader = new AvroRowDataDeserializationSchema(
                 new RegistryAvroDeserializationSchema<>(

@@ -8,7 +8,6 @@ import io.changewire.Options;
 import io.changewire.Providers;
 import io.changewire.flink.task.EventSettings;
 import io.changewire.flink.task.Skips;
-import io.changewire.flink.task.Task;
 import io.changewire.sql.ChangelogGuard;
 import io.changewire.sql.DeclaredColumns;
 import java.util.HashMap;
@@ -20,8 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.ObjectIdentifier;
@@ -35,40 +32,36 @@ import org.apache.flink.table.factories.DynamicTableFactory;
  * <p>Nothing is checked until it is used: Flink prints all of a table's options with an error from a format's factory.
  */
 final class TableOptions {
-    static final String IDENTIFIER = "changewire";
-
-    static final Option<String> FORMAT = Option.text("format", "The messages' format, such as canal-protobuf.");
+    static final Option<String> FORMAT = Option.text(
+            "format",
+            "The messages' format, such as canal-protobuf. Reading recognises it if not told; writing needs it.");
     static final Option<Mode> CHANGELOG_MODE = Option.choice(
-            "changelog-mode", Mode.class, "How changes become rows: upsert with a primary key, and otherwise all.");
+            "changelog-mode",
+            Mode.class,
+            "How changes become rows; by default upsert with a primary key, and otherwise all.");
     static final Option<Boolean> IGNORE_MISSING_BEFORE = Option.flag(
                     "ignore-missing-before", "Whether to go on without a retraction whose before-image is unknown.")
             .withDefault("false");
     static final Option<Boolean> IGNORE_FILE_ORDER = Option.flag(
                     "ignore-file-order", "Whether to go on after an update or a delete in one of several files.")
             .withDefault("false");
-    static final Option<String> FRAMING =
-            Option.text("framing", "How a file's messages are laid out. By default its first bytes tell.");
+    static final Option<String> FRAMING = Option.text(
+            "framing",
+            "How a file's messages are laid out: lines, frames, json or whole. By default its first bytes tell.");
     static final Option<String> DATABASE_NAME =
             Option.text("database-name", "The database that written messages name; by default the Flink table's.");
     static final Option<String> TABLE_NAME =
             Option.text("table-name", "The table that written messages name; by default the Flink table's.");
 
-    private static final List<Option<?>> OWN = Stream.concat(
-                    Stream.of(
-                            FORMAT,
-                            CHANGELOG_MODE,
-                            IGNORE_MISSING_BEFORE,
-                            IGNORE_FILE_ORDER,
-                            FRAMING,
-                            DATABASE_NAME,
-                            TABLE_NAME,
-                            Skips.ON_ERROR,
-                            DeclaredColumns.MISSING_COLUMNS),
-                    ChangelogGuard.OPTIONS.stream())
+    static final List<Option<?>> OWN = Stream.<List<Option<?>>>of(
+                    List.of(FORMAT, CHANGELOG_MODE, DeclaredColumns.MISSING_COLUMNS, Skips.ON_ERROR),
+                    ChangelogGuard.OPTIONS,
+                    List.of(IGNORE_MISSING_BEFORE, IGNORE_FILE_ORDER, FRAMING, DATABASE_NAME, TABLE_NAME))
+            .flatMap(List::stream)
             .toList();
 
     // Flink takes any key under these. It masks the value of a key that holds the word "secret".
-    private static final List<String> OPEN_PREFIXES = List.of("option", "secret");
+    static final List<String> OPEN_PREFIXES = List.of("option", "secret");
 
     private final Map<String, String> given = new TreeMap<>();
     private final Map<String, String> ofConnector;
@@ -91,29 +84,6 @@ final class TableOptions {
     private static String withoutOpenPrefix(String key) {
         int dot = key.indexOf('.');
         return dot > 0 && OPEN_PREFIXES.contains(key.substring(0, dot)) ? key.substring(dot + 1) : key;
-    }
-
-    /** Every key that some format takes. Flink asks before it tells the table, or the class loader of its session. */
-    static Set<ConfigOption<?>> declared() {
-        Stream<Option<?>> ofFormats = Stream.of(Task.current().loader(), TableOptions.class.getClassLoader())
-                .distinct()
-                .flatMap(TableOptions::optionsOfAllFormats);
-        return Stream.concat(
-                        Stream.concat(OWN.stream(), ofFormats)
-                                .map(option -> ConfigOptions.key(option.key())
-                                        .stringType()
-                                        .noDefaultValue()),
-                        OPEN_PREFIXES.stream()
-                                .map(prefix ->
-                                        ConfigOptions.key(prefix).mapType().noDefaultValue()))
-                .collect(Collectors.toSet());
-    }
-
-    private static Stream<Option<?>> optionsOfAllFormats(ClassLoader loader) {
-        Providers providers = Codecs.providers(loader);
-        return Stream.concat(
-                providers.decoderOptions(Codecs.AUTO).stream(),
-                providers.encoders().stream().flatMap(encoder -> providers.encoderOptions(encoder.format()).stream()));
     }
 
     Mode mode() {

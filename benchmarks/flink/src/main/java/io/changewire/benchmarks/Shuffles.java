@@ -169,7 +169,7 @@ final class Shuffles {
 
         /** The first pass decodes and shuffles each message, so later passes time only a job's second shuffle. */
         Contender fromShuffle() {
-            Map<byte[], List<T>> shuffled = new IdentityHashMap<>();
+            IdentityHashMap<byte[], List<T>> shuffled = new IdentityHashMap<>();
             return (message, sink) -> {
                 List<T> records = shuffled.get(message);
                 if (records == null) {

@@ -104,13 +104,21 @@ class KafkaSqlTest {
     }
 
     @Test
-    void copiesATableIntoAnotherFormat() throws Exception {
+    void copiesATableIntoAnotherFormatOnceItsMessagesHaveKeys() throws Exception {
         tables.getConfig().set("parallelism.default", "1");
         tables.executeSql("CREATE TABLE item (" + KEYED_ITEM + ")" + onKafka(topic(UPDATES), ONLY_ITEM));
         tables.executeSql(
                 "CREATE TABLE copied (" + KEYED_ITEM + ")" + onKafka(topic(List.of()), "format=debezium-json"));
 
-        tables.executeSql("INSERT INTO copied SELECT * FROM item").await();
+        tables.executeSql(
+                "CREATE TABLE keyless (" + KEYED_ITEM + ")" + onKafka(topic(List.of()), "format=debezium-json"));
+
+        assertThatThrownBy(() -> tables.executeSql("INSERT INTO keyless SELECT * FROM item")
+                        .await())
+                .hasStackTraceContaining("key.format and key.fields");
+        tables.executeSql(
+                        "INSERT INTO copied /*+ OPTIONS('key.format'='json', 'key.fields'='id') */ SELECT * FROM item")
+                .await();
 
         assertThat(materialize(rows(tables.from("copied"))))
                 .containsExactlyInAnyOrderElementsOf(Inputs.trueFinalRows("updates", "item"));

@@ -140,7 +140,15 @@ final class TableOptions {
                 checkedMode(),
                 DATABASE_NAME.valueIn(given).orElse(identifier.getDatabaseName()),
                 TABLE_NAME.valueIn(given).orElse(identifier.getObjectName()),
-                primaryKey);
+                primaryKey,
+                scattersRows());
+    }
+
+    /** Whether the connector is Kafka's, and is left to send the messages of one row to different partitions. */
+    private boolean scattersRows() {
+        return "kafka".equals(ofConnector.get("connector"))
+                && !ofConnector.containsKey("key.fields")
+                && Set.of("default", "round-robin").contains(ofConnector.getOrDefault("sink.partitioner", "default"));
     }
 
     private Mode checkedMode() {

@@ -4,6 +4,7 @@ import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.TableId;
 import io.changewire.flink.row.ImageWriter;
+import io.changewire.sql.ChangelogException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +13,19 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.RowKind;
 
-/** The checked options of a table that is written. */
+/**
+ * The checked options of a table that is written.
+ *
+ * @param scattersRows whether the connector may reorder the messages of one row, which only inserts can bear
+ */
 record WriteSettings(
-        String format, Map<String, String> options, Mode mode, String database, String table, List<String> primaryKey)
+        String format,
+        Map<String, String> options,
+        Mode mode,
+        String database,
+        String table,
+        List<String> primaryKey,
+        boolean scattersRows)
         implements Serializable {
     WriteSettings {
         primaryKey = List.copyOf(primaryKey);
@@ -32,6 +43,11 @@ record WriteSettings(
      * an insert. An upsert is an update without a before-image.
      */
     private Operation operation(RowKind kind) {
+        if (scattersRows && kind != RowKind.INSERT) {
+            throw new ChangelogException(
+                    "an update or a delete for " + table + " could reach another partition than its row did",
+                    "set the Kafka connector's key.format and key.fields, or sink.partitioner=fixed");
+        }
         return switch (kind) {
             case INSERT -> Operation.INSERT;
             case UPDATE_AFTER -> mode == Mode.UPSERT ? Operation.UPDATE : Operation.INSERT;

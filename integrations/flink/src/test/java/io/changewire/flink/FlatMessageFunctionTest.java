@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.SimpleCounter;
@@ -140,7 +139,17 @@ class FlatMessageFunctionTest {
             }
         };
         FlatMessageFunction function = new FlatMessageFunction("auto", Map.of("on-error", "skip"));
-        function.open(new FunctionContext(null, getClass().getClassLoader(), new Configuration()) {
+        function.open(new FunctionContext(null) {
+            @Override
+            public ClassLoader getUserCodeClassLoader() {
+                return getClass().getClassLoader();
+            }
+
+            @Override
+            public String getJobParameter(String key, String otherwise) {
+                return otherwise;
+            }
+
             @Override
             public MetricGroup getMetricGroup() {
                 return metrics;

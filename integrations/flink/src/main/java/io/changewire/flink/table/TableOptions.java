@@ -1,0 +1,174 @@
+package io.changewire.flink.table;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.DecoderSpec;
+import io.changewire.Option;
+import io.changewire.Options;
+import io.changewire.Providers;
+import io.changewire.flink.task.EventSettings;
+import io.changewire.flink.task.Skips;
+import io.changewire.sql.ChangelogGuard;
+import io.changewire.sql.DeclaredColumns;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.table.catalog.ObjectIdentifier;
+import org.apache.flink.table.catalog.UniqueConstraint;
+import org.apache.flink.table.factories.DynamicTableFactory;
+
+/**
+ * A table's {@code changewire.*} options. One table can be read and written, so each side takes the keys that it
+ * declares.
+ *
+ * <p>Nothing is checked until it is used: Flink prints all of a table's options with an error from a format's factory.
+ */
+final class TableOptions {
+    static final Option<String> FORMAT = Option.text(
+            "format",
+            "The messages' format, such as canal-protobuf. Reading recognises it if not told; writing needs it.");
+    static final Option<Mode> CHANGELOG_MODE = Option.choice(
+            "changelog-mode",
+            Mode.class,
+            "How changes become rows; by default upsert with a primary key, and otherwise all.");
+    static final Option<Boolean> IGNORE_MISSING_BEFORE = Option.flag(
+                    "ignore-missing-before", "Whether to go on without a retraction whose before-image is unknown.")
+            .withDefault("false");
+    static final Option<Boolean> IGNORE_FILE_ORDER = Option.flag(
+                    "ignore-file-order", "Whether to go on after an update or a delete in one of several files.")
+            .withDefault("false");
+    static final Option<String> FRAMING = Option.text(
+            "framing",
+            "How a file's messages are laid out: lines, frames, json or whole. By default its first bytes tell.");
+    static final Option<String> DATABASE_NAME =
+            Option.text("database-name", "The database that written messages name; by default the Flink table's.");
+    static final Option<String> TABLE_NAME =
+            Option.text("table-name", "The table that written messages name; by default the Flink table's.");
+
+    static final List<Option<?>> OWN = Stream.<List<Option<?>>>of(
+                    List.of(FORMAT, CHANGELOG_MODE, DeclaredColumns.MISSING_COLUMNS, Skips.ON_ERROR),
+                    ChangelogGuard.OPTIONS,
+                    List.of(IGNORE_MISSING_BEFORE, IGNORE_FILE_ORDER, FRAMING, DATABASE_NAME, TABLE_NAME))
+            .flatMap(List::stream)
+            .toList();
+
+    // Flink takes any key under these. It masks the value of a key that holds the word "secret".
+    static final List<String> OPEN_PREFIXES = List.of("option", "secret");
+
+    private final Map<String, String> given = new TreeMap<>();
+    private final Map<String, String> ofConnector;
+    private final List<String> primaryKey;
+    private final ObjectIdentifier identifier;
+    private final ClassLoader loader;
+
+    TableOptions(DynamicTableFactory.Context context, ReadableConfig options) {
+        options.toMap().forEach((key, value) -> given.put(withoutOpenPrefix(key), value));
+        ofConnector = context.getCatalogTable().getOptions();
+        primaryKey = context.getCatalogTable()
+                .getResolvedSchema()
+                .getPrimaryKey()
+                .map(UniqueConstraint::getColumns)
+                .orElse(List.of());
+        identifier = context.getObjectIdentifier();
+        loader = context.getClassLoader();
+    }
+
+    private static String withoutOpenPrefix(String key) {
+        int dot = key.indexOf('.');
+        return dot > 0 && OPEN_PREFIXES.contains(key.substring(0, dot)) ? key.substring(dot + 1) : key;
+    }
+
+    Mode mode() {
+        return CHANGELOG_MODE.valueIn(given).orElse(primaryKey.isEmpty() ? Mode.ALL : Mode.UPSERT);
+    }
+
+    ReadSettings forReading() {
+        String format = FORMAT.valueIn(given).orElse(Codecs.AUTO);
+        Providers providers = Codecs.providers(loader);
+        boolean writable =
+                providers.encoders().stream().anyMatch(it -> it.format().equals(format));
+        Map<String, String> ofDecoder =
+                ofOneSide(providers.decoderOptions(format), writable ? providers.encoderOptions(format) : List.of());
+        Optional<String> framing = FRAMING.valueIn(given);
+        framing.ifPresent(providers::framing);
+        return new ReadSettings(
+                new EventSettings(
+                        DecoderSpec.of(format, ofDecoder, loader),
+                        Skips.ON_ERROR.valueIn(given).orElseThrow()),
+                checkedMode(),
+                primaryKey,
+                DeclaredColumns.MISSING_COLUMNS.valueIn(given).orElseThrow(),
+                IGNORE_MISSING_BEFORE.valueIn(given).orElseThrow(),
+                guardOptions(),
+                framing.orElse(null),
+                IGNORE_FILE_ORDER.valueIn(given).orElseThrow() ? null : ofConnector.get("path"));
+    }
+
+    private Map<String, String> guardOptions() {
+        Map<String, String> options = new HashMap<>(given);
+        options.keySet()
+                .retainAll(keys(Stream.concat(
+                                ChangelogGuard.OPTIONS.stream(),
+                                Stream.of(Options.INCLUDE_TABLES, Options.EXCLUDE_TABLES))
+                        .toList()));
+        ChangelogGuard.OPTIONS.forEach(option -> option.valueIn(options));
+        return options;
+    }
+
+    WriteSettings forWriting() {
+        String format = FORMAT.valueIn(given)
+                .orElseThrow(() -> new ValidationException("To write, set the option changewire.format"));
+        Providers providers = Codecs.providers(loader);
+        boolean readable =
+                providers.decoders().stream().anyMatch(it -> it.format().equals(format));
+        Map<String, String> ofEncoder =
+                ofOneSide(providers.encoderOptions(format), readable ? providers.decoderOptions(format) : List.of());
+        if (!Codecs.encoder(format, ofEncoder, loader).supports(ChangeEvent.Kind.ROW)) {
+            throw new ValidationException("Format " + format + " has no place for rows");
+        }
+        return new WriteSettings(
+                format,
+                ofEncoder,
+                checkedMode(),
+                DATABASE_NAME.valueIn(given).orElse(identifier.getDatabaseName()),
+                TABLE_NAME.valueIn(given).orElse(identifier.getObjectName()),
+                primaryKey,
+                scattersRows());
+    }
+
+    /** Whether the connector is Kafka's, and is left to send the messages of one row to different partitions. */
+    private boolean scattersRows() {
+        return "kafka".equals(ofConnector.get("connector"))
+                && !ofConnector.containsKey("key.fields")
+                && Set.of("default", "round-robin").contains(ofConnector.getOrDefault("sink.partitioner", "default"));
+    }
+
+    private Mode checkedMode() {
+        if (mode() == Mode.UPSERT && primaryKey.isEmpty()) {
+            throw new ValidationException("changelog-mode=upsert needs a PRIMARY KEY on the table");
+        }
+        return mode();
+    }
+
+    /** The options for a decoder or an encoder. A key that nobody declares stays, for its check to refuse. */
+    private Map<String, String> ofOneSide(List<Option<?>> thisSide, List<Option<?>> otherSide) {
+        Set<String> foreign = keys(otherSide);
+        foreign.addAll(keys(OWN));
+        foreign.removeAll(keys(thisSide));
+        Map<String, String> options = new HashMap<>(given);
+        options.keySet().removeAll(foreign);
+        return options;
+    }
+
+    private static Set<String> keys(List<Option<?>> options) {
+        return options.stream().map(Option::key).collect(Collectors.toCollection(HashSet::new));
+    }
+}

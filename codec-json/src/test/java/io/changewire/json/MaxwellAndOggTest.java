@@ -12,6 +12,8 @@ import io.changewire.RowImage;
 import io.changewire.RowKey;
 import io.changewire.TableId;
 import io.changewire.TransactionMark;
+import io.changewire.spi.CellReader;
+import io.changewire.testing.TestData;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -122,5 +124,16 @@ class MaxwellAndOggTest {
                 .get(0);
 
         assertThat(change.row().get("doc")).isEqualTo("{\"a\":1}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-12.5, -1250", "7, 700", "0.125,", "1e2,", "true,", "\"7\","})
+    void anUntypedNumberGivesEnginesItsDigitsOnlyIfNoneIsLost(String json, Long unscaled) {
+        byte[] message = Json.bytes("{'type':'insert','data':{'n':" + json + "}}");
+        RowImage row = TestData.rows(Codecs.decoder("maxwell-json").decode(message))
+                .get(0)
+                .row();
+
+        assertThat(row.tryUnscaled(0, 2)).isEqualTo(unscaled == null ? CellReader.NO_LONG : unscaled);
     }
 }

@@ -118,10 +118,10 @@ final class OggDecoder extends ScanningDecoder<JsonTable> {
     }
 
     private Optional<Instant> instant(Scan<?> scan, Member member) {
-        byte[] text = scan.text(member).getBytes(UTF_8);
-        if (times == null || text.length == 0) {
+        if (times == null || scan.text(member).isEmpty()) {
             return Optional.empty();
         }
+        byte[] text = scan.text(member).getBytes(UTF_8);
         try {
             return Optional.ofNullable((Instant) times.read(text, Cells.span(0, text.length)));
         } catch (DecodeException e) {

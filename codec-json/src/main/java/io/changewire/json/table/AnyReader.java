@@ -29,6 +29,9 @@ final class AnyReader extends CellReader {
     private static final CellReader INTEGERS =
             CanalReaders.of(MySqlType.parse("bigint"), null, Options.InvalidDates.KEEP);
 
+    private static final CellReader WIDEST_DECIMALS =
+            CanalReaders.of(MySqlType.parse("decimal(65,30)"), null, Options.InvalidDates.KEEP);
+
     private AnyReader() {}
 
     @Override
@@ -90,6 +93,11 @@ final class AnyReader extends CellReader {
     @Override
     public long readLong(byte[] bytes, long cell) {
         return Cells.tag(cell) == Tokens.BARE ? INTEGERS.readLong(bytes, cell) : NO_LONG;
+    }
+
+    @Override
+    public long readUnscaled(byte[] bytes, long cell, int scale) {
+        return Cells.tag(cell) == Tokens.BARE ? WIDEST_DECIMALS.readUnscaled(bytes, cell, scale) : NO_LONG;
     }
 
     @Override

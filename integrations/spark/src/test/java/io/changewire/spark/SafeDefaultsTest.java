@@ -177,7 +177,7 @@ class SafeDefaultsTest extends LocalSpark {
 
         one.union(other).createOrReplaceTempView("messages");
         assertFailure(() -> read("c INT", "'on-error', 'skip'"))
-                .hasMessageContainingAll("shop.t", "shop.u", "another task", "set include-tables");
+                .hasMessageContainingAll("shop.t", "shop.u", "set include-tables");
 
         other.createOrReplaceTempView("messages");
         assertThat(read("c INT", "")).as("a later query starts afresh").containsExactly("{\"c\":2}");

@@ -9,7 +9,7 @@ import io.changewire.TableId;
 import io.changewire.Truncate;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /**
  * Stops a reader of one table's rows at an event after which those rows no longer tell the table's state. Not safe
@@ -32,20 +32,14 @@ public final class ChangelogGuard {
     /**
      * A guard under these options, of which it ignores those that it does not know.
      *
+     * @param firstTable without {@code include-tables}, takes this reader's first table and gives the first that any of
+     *     the source's readers has seen
      * @throws IllegalArgumentException for a bad value
      */
-    public ChangelogGuard(Map<String, String> options) {
-        this(options, UUID.randomUUID());
-    }
-
-    /**
-     * A guard for one of the tasks that read a source. Within a JVM, guards of the same {@code source} agree on which
-     * table came first, so a second one is noticed by a parallel or a restarted task too.
-     */
-    public ChangelogGuard(Map<String, String> options, UUID source) {
+    public ChangelogGuard(Map<String, String> options, UnaryOperator<TableId> firstTable) {
         OPTIONS.forEach(option -> option.valueIn(options));
         this.options = Map.copyOf(options);
-        tables = new WatchedTables(options, source);
+        tables = new WatchedTables(options, firstTable);
     }
 
     private static Option<Boolean> permission(String key, String event) {

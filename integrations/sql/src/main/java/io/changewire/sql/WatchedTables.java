@@ -4,11 +4,10 @@ import io.changewire.Options;
 import io.changewire.TableId;
 import io.changewire.spi.TableFilter;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** The tables that a changelog is made of: those of {@code include-tables}, or else the one whose rows came first. */
 final class WatchedTables {
     private static final int MAX_DATABASES = 4096;
-    private static final int MAX_SOURCES = 4096;
 
-    /** The first table of each source that this JVM has read without {@code include-tables}, the oldest first. */
-    private static final Map<UUID, TableId> FIRST_TABLES = new LinkedHashMap<>();
-
-    private final UUID source;
+    private final UnaryOperator<TableId> firstTable;
     private final @Nullable Pattern include;
     private final TableFilter filter;
     private final Set<String> databases = new HashSet<>();
     private @Nullable TableId latest;
 
-    WatchedTables(Map<String, String> options, UUID source) {
-        this.source = source;
+    WatchedTables(Map<String, String> options, UnaryOperator<TableId> firstTable) {
+        this.firstTable = firstTable;
         include = Options.INCLUDE_TABLES.valueIn(options).orElse(null);
         filter = TableFilter.of(include, Options.EXCLUDE_TABLES.valueIn(options).orElse(null));
     }
@@ -37,7 +32,7 @@ final class WatchedTables {
         if (table.equals(latest)) {
             return;
         }
-        TableId first = include != null ? table : latest != null ? latest : firstOf(source, table);
+        TableId first = include != null ? table : latest != null ? latest : firstTable.apply(table);
         if (!first.equals(table)) {
             throw new ChangelogException(
                     "rows of " + table + " follow rows of " + first,
@@ -47,14 +42,6 @@ final class WatchedTables {
         if (databases.size() < MAX_DATABASES) {
             databases.add(table.database());
         }
-    }
-
-    private static synchronized TableId firstOf(UUID source, TableId table) {
-        TableId first = FIRST_TABLES.computeIfAbsent(source, unused -> table);
-        if (FIRST_TABLES.size() > MAX_SOURCES) {
-            FIRST_TABLES.remove(FIRST_TABLES.keySet().iterator().next());
-        }
-        return first;
     }
 
     /** False until the first row. Rows may have gone by all the same, before a restart or to a parallel reader. */

@@ -12,6 +12,7 @@ import io.changewire.spi.mysql.SqlText;
 import io.changewire.testkit.TestTable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +28,7 @@ class ChangelogGuardTest {
     }
 
     private static ChangelogGuard afterAnOrder(Map<String, String> options) {
-        ChangelogGuard guard = new ChangelogGuard(options);
+        ChangelogGuard guard = new ChangelogGuard(options, UnaryOperator.identity());
         guard.check(ORDER);
         return guard;
     }
@@ -99,7 +100,8 @@ class ChangelogGuardTest {
 
     @Test
     void stopsAtATruncateBeforeAnyRowSinceTheJobMayHaveRestarted() {
-        assertThatThrownBy(() -> new ChangelogGuard(Map.of()).check(ddl("shop", "users", "TRUNCATE users")))
+        assertThatThrownBy(() -> new ChangelogGuard(Map.of(), UnaryOperator.identity())
+                        .check(ddl("shop", "users", "TRUNCATE users")))
                 .hasMessageContainingAll("shop.users", "ignore-truncate=true", "include-tables");
     }
 

@@ -41,7 +41,7 @@ final class ChangelogReader {
         settings = plan.settings();
         decoder = settings.events().decoder().newDecoder(task.loader());
         skips = new Skips(settings.events().onError(), task);
-        guard = new ChangelogGuard(settings.guardOptions(), plan.source());
+        guard = new ChangelogGuard(settings.guardOptions(), table -> FirstTables.claim(plan.source(), table));
         metadata = plan.metadata();
         converter = new RowConverter(plan.columns(), metadata.size(), settings.missingColumns());
         key = new DeclaredColumns(settings.primaryKey(), settings.missingColumns());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.testing.TestData;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,12 +22,14 @@ import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The schemas of the Avro captures, and container files that Avro's own writer makes of their rows and of others. */
@@ -129,6 +132,34 @@ final class AvroWorkloads {
                 random.ints(random.nextInt(20), 0, 5000).boxed().toList(),
                 Map.of("clicks", (long) random.nextInt(50), "views", (long) random.nextInt(5000)),
                 record(visit.getField("place").schema(), text(random, 12), random.nextDouble(), random.nextDouble())));
+    }
+
+    static Schema schemaOf(byte[] container) {
+        try (DataFileStream<GenericRecord> records = open(container)) {
+            return records.getSchema();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A container's records, each as a bare datum. */
+    static List<byte[]> dataOf(byte[] container) {
+        List<byte[]> data = new ArrayList<>();
+        try (DataFileStream<GenericRecord> records = open(container)) {
+            var writer = new GenericDatumWriter<GenericRecord>(records.getSchema());
+            for (GenericRecord record : records) {
+                ByteArrayOutputStream datum = new ByteArrayOutputStream();
+                writer.write(record, EncoderFactory.get().directBinaryEncoder(datum, null));
+                data.add(datum.toByteArray());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return data;
+    }
+
+    static DataFileStream<GenericRecord> open(byte[] container) throws IOException {
+        return new DataFileStream<>(new ByteArrayInputStream(container), new GenericDatumReader<>());
     }
 
     private static List<byte[]> generated(Function<Random, GenericRecord> next) {

@@ -11,6 +11,7 @@ import io.changewire.RowImage;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,12 +20,16 @@ final class ChangewireContender implements Contender {
 
     private static final Map<Object, ChangeDecoder> DECODERS = new ConcurrentHashMap<>();
 
-    private final ChangeDecoder decoder;
+    private final Function<byte[], List<ChangeEvent>> decode;
     private final Work work;
     private boolean changedOldValuesOnly;
 
     ChangewireContender(String format, Map<String, String> options, Work work) {
-        decoder = shared(List.of(format, options), () -> Codecs.decoder(format, options));
+        this(shared(List.of(format, options), () -> Codecs.decoder(format, options))::decode, work);
+    }
+
+    ChangewireContender(Function<byte[], List<ChangeEvent>> decode, Work work) {
+        this.decode = decode;
         this.work = work;
     }
 
@@ -41,7 +46,7 @@ final class ChangewireContender implements Contender {
 
     @Override
     public void read(byte[] message, Sink sink) {
-        for (ChangeEvent event : decoder.decode(message)) {
+        for (ChangeEvent event : decode.apply(message)) {
             if (event instanceof RowChange change) {
                 sink.accept(change.table().name());
                 if (work == Work.THREE_COLUMNS) {

@@ -13,10 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.file.SeekableByteArrayInput;
-import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 
 /**
@@ -93,7 +90,7 @@ public final class CommandLineInputs {
 
     /** Repeats a container's records, or at 0 times keeps its first few records. */
     private static void writeContainer(byte[] container, long times, OutputStream out) throws IOException {
-        try (DataFileReader<Object> first = open(container);
+        try (var first = AvroWorkloads.open(container);
                 DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
             file.create(first.getSchema(), out);
             for (int record = 0; times == 0 && record < FEW_MESSAGES; record++) {
@@ -101,16 +98,12 @@ public final class CommandLineInputs {
             }
             for (long time = 0; time < times; time++) {
                 // Record by record, so that the blocks have Avro's default size.
-                try (DataFileReader<Object> again = open(container)) {
+                try (var again = AvroWorkloads.open(container)) {
                     for (Object record : again) {
                         file.append(record);
                     }
                 }
             }
         }
-    }
-
-    private static DataFileReader<Object> open(byte[] container) throws IOException {
-        return new DataFileReader<>(new SeekableByteArrayInput(container), new GenericDatumReader<>());
     }
 }

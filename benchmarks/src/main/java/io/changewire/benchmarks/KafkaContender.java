@@ -3,11 +3,9 @@ package io.changewire.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.ChangeEvent;
-import io.changewire.Operation;
-import io.changewire.RowChange;
-import io.changewire.RowImage;
 import io.changewire.kafka.ChangeDeserializer;
 import io.changewire.kafka.MessageKeyDeserializer;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -40,8 +38,7 @@ final class KafkaContender implements Contender {
     private final MessageKeyDeserializer keys = new MessageKeyDeserializer();
     private final ChangeDeserializer values;
     private final Entry entry;
-    private final Work work;
-    private final boolean oldValuesIfChanged;
+    private final Contender reader;
     private final byte @Nullable [] key;
 
     /** Every record has {@code key}. The property {@code check-values} sets the option of that name. */
@@ -51,29 +48,15 @@ final class KafkaContender implements Contender {
         properties.put("changewire.format", format);
         properties.put("changewire.check-values", System.getProperty("check-values"));
         values = new ChangeDeserializer(properties);
-        oldValuesIfChanged = OLD_VALUES_IF_CHANGED.contains(format);
-        this.work = work;
+        ChangewireContender everyValue = new ChangewireContender(message -> requireNonNull(deserialize(message)), work);
+        reader = OLD_VALUES_IF_CHANGED.contains(format) ? everyValue.withChangedOldValuesOnly() : everyValue;
         this.key = key;
         this.entry = entry;
     }
 
     @Override
-    public void read(byte[] message, Sink sink) {
-        for (ChangeEvent event : requireNonNull(deserialize(message))) {
-            if (event instanceof RowChange change) {
-                sink.accept(change.table().name());
-                if (oldValuesIfChanged && change.operation() == Operation.UPDATE) {
-                    read(change.after(), sink);
-                    RowImage before = requireNonNull(change.before());
-                    for (int column = change.nextChanged(0); column >= 0; column = change.nextChanged(column + 1)) {
-                        sink.accept(value(before, column));
-                    }
-                } else {
-                    read(change.before(), sink);
-                    read(change.after(), sink);
-                }
-            }
-        }
+    public void read(byte[] message, Sink sink) throws IOException {
+        reader.read(message, sink);
     }
 
     private @Nullable List<ChangeEvent> deserialize(byte[] message) {
@@ -88,17 +71,5 @@ final class KafkaContender implements Contender {
             keys.deserialize(TOPIC, headers, ByteBuffer.wrap(key));
         }
         return values.deserialize(TOPIC, headers, ByteBuffer.wrap(message));
-    }
-
-    private void read(@Nullable RowImage image, Sink sink) {
-        for (int column = 0; image != null && column < image.size(); column++) {
-            if (image.isPresent(column)) {
-                sink.accept(value(image, column));
-            }
-        }
-    }
-
-    private @Nullable Object value(RowImage image, int column) {
-        return work == Work.TEXT ? image.getString(column) : image.get(column);
     }
 }

@@ -8,23 +8,15 @@ import com.alibaba.fastjson2.JSONObject;
 import io.changewire.benchmarks.Comparison.Side;
 import io.changewire.benchmarks.KafkaContender.Entry;
 import io.changewire.testing.TestData;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
-import org.apache.avro.file.DataFileReader;
-import org.apache.avro.file.SeekableByteArrayInput;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
-import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
@@ -123,38 +115,18 @@ final class KafkaSuite {
                 }
             };
         });
-        return new Comparison("avro", Map.of("three small fields", Users::data), List.of(avro), identity());
+        return new Comparison(
+                "avro",
+                Map.of("three small fields", () -> AvroWorkloads.dataOf(Users.CONTAINER)),
+                List.of(avro),
+                identity());
     }
 
-    /** The records of {@link AvroWorkloads#users()}, each as a bare datum. */
+    /** The records of {@link AvroWorkloads#users()}, made when first needed. */
     private static final class Users {
-        static final List<GenericRecord> RECORDS = records();
-        static final Schema SCHEMA = RECORDS.get(0).getSchema();
+        static final byte[] CONTAINER = AvroWorkloads.users().get(0);
+        static final Schema SCHEMA = AvroWorkloads.schemaOf(CONTAINER);
 
-        private static List<GenericRecord> records() {
-            List<GenericRecord> records = new ArrayList<>();
-            var container = new SeekableByteArrayInput(AvroWorkloads.users().get(0));
-            try (var file = new DataFileReader<GenericRecord>(container, new GenericDatumReader<>())) {
-                file.forEach(records::add);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return records;
-        }
-
-        static List<byte[]> data() {
-            var writer = new GenericDatumWriter<GenericRecord>(SCHEMA);
-            List<byte[]> data = new ArrayList<>();
-            try {
-                for (GenericRecord record : RECORDS) {
-                    ByteArrayOutputStream datum = new ByteArrayOutputStream();
-                    writer.write(record, EncoderFactory.get().directBinaryEncoder(datum, null));
-                    data.add(datum.toByteArray());
-                }
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return data;
-        }
+        private Users() {}
     }
 }

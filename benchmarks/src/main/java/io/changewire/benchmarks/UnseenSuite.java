@@ -1,10 +1,8 @@
 package io.changewire.benchmarks;
 
-import io.changewire.ChangeEncoder;
 import io.changewire.Codecs;
 import io.changewire.EventWriter;
 import io.changewire.RowChange;
-import io.changewire.WireMessage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,11 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** Each format against its fastest peer, on {@link UnseenTables} as our encoders write them. */
 final class UnseenSuite {
-    private static final int ROWS_PER_PACKET = 20;
 
     private UnseenSuite() {}
 
@@ -27,15 +23,16 @@ final class UnseenSuite {
                         .get(0)
                         .on(
                                 "canal-protobuf",
-                                workloads(rows -> encode("canal-protobuf", Map.of(), rows, ROWS_PER_PACKET))),
+                                workloads(rows -> WrittenMessages.encoded("canal-protobuf", Map.of(), rows))),
                 CanalJsonSuite.headline()
                         .get(0)
-                        .on("canal-json", workloads(rows -> encode("canal-json", Map.of(), rows, 1))),
+                        .on("canal-json", workloads(rows -> WrittenMessages.encoded("canal-json", Map.of(), rows))),
                 OtherJsonSuite.headline()
                         .get(1)
                         .on(
                                 "debezium-json",
-                                workloads(rows -> encode("debezium-json", Map.of("schema-include", "false"), rows, 1))),
+                                workloads(rows -> WrittenMessages.encoded(
+                                        "debezium-json", Map.of("schema-include", "false"), rows))),
                 AvroSuite.headline().get(2).on("avro", workloads(UnseenSuite::container)));
     }
 
@@ -43,16 +40,6 @@ final class UnseenSuite {
         Map<String, Supplier<List<byte[]>>> workloads = new LinkedHashMap<>();
         UnseenTables.NAMES.forEach(table -> workloads.put(table, () -> wire.apply(UnseenTables.changes(table))));
         return workloads;
-    }
-
-    private static List<byte[]> encode(
-            String format, Map<String, String> options, List<RowChange> rows, int perMessage) {
-        ChangeEncoder encoder = Codecs.encoder(format, options);
-        return IntStream.range(0, rows.size() / perMessage)
-                .mapToObj(n -> encoder.encode(rows.subList(n * perMessage, (n + 1) * perMessage)))
-                .flatMap(List::stream)
-                .map(WireMessage::toByteArray)
-                .toList();
     }
 
     private static List<byte[]> container(List<RowChange> rows) {

@@ -3,24 +3,15 @@ package io.changewire.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.changewire.ChangeEncoder;
 import io.changewire.Codecs;
 import io.changewire.RowChange;
-import io.changewire.RowImage;
-import io.changewire.WireMessage;
 import io.changewire.testing.RecordedChange;
 import io.changewire.testing.TestData;
 import io.changewire.testing.flink.DeclaredTypes;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A captured table or one of the {@link UnseenTables}, in each format: as captured where it was, and otherwise encoded. */
 record FlinkTable(String name) {
@@ -28,8 +19,6 @@ record FlinkTable(String name) {
                     Stream.of("perf-orders", "perf-wide"), UnseenTables.NAMES.stream())
             .map(FlinkTable::new)
             .toList();
-
-    private static final int ROWS_PER_PACKET = 20;
 
     boolean isCaptured() {
         return !UnseenTables.NAMES.contains(name);
@@ -71,49 +60,34 @@ record FlinkTable(String name) {
     }
 
     List<byte[]> canalJson() {
-        return isCaptured() ? captured("canal-json.jsonl") : encoded(Codecs.encoder("canal-json"), changes(), 1);
+        return isCaptured() ? captured("canal-json.jsonl") : WrittenMessages.encoded("canal-json", Map.of(), changes());
     }
 
     List<byte[]> canalProtobuf() {
         return isCaptured()
                 ? captured("canal-protobuf.frames")
-                : encoded(Codecs.encoder("canal-protobuf"), changes(), ROWS_PER_PACKET);
+                : WrittenMessages.encoded("canal-protobuf", Map.of(), changes());
     }
 
     List<byte[]> debeziumJson(String schemaInclude) {
         return isCapturedInEveryFormat()
                 ? captured(schemaInclude.equals("true") ? "debezium-json.jsonl" : "debezium-json-noschema.jsonl")
-                : encoded(Codecs.encoder("debezium-json", Map.of("schema-include", schemaInclude)), changes(), 1);
+                : WrittenMessages.encoded("debezium-json", Map.of("schema-include", schemaInclude), changes());
     }
 
     List<byte[]> maxwellJson() {
-        if (isCapturedInEveryFormat()) {
-            return captured("maxwell-json.jsonl");
-        }
-        return json(change -> {
-            Map<String, @Nullable Object> message = new LinkedHashMap<>();
-            message.put("database", change.table().database());
-            message.put("table", change.table().name());
-            message.put("type", change.operation().name().toLowerCase(Locale.ROOT));
-            message.put("ts", change.source().time().orElseThrow().getEpochSecond());
-            message.put("data", printed(change.row(), column -> true));
-            message.put("old", change.after() == null ? null : printed(change.before(), change::isChanged));
-            return message;
-        });
+        return isCapturedInEveryFormat() ? captured("maxwell-json.jsonl") : WrittenMessages.maxwell(changes());
     }
 
     List<byte[]> oggJson() {
-        return json(change -> {
+        return WrittenMessages.ogg(changes(), (change, message) -> {
             String time = change.source().time().orElseThrow().toString().substring(0, 19) + ".000000";
-            Map<String, @Nullable Object> message = new LinkedHashMap<>();
+
             message.put("table", change.table().toString());
             message.put("op_type", change.operation().name().substring(0, 1));
             message.put("op_ts", time.replace('T', ' '));
             message.put("current_ts", time);
             message.put("primary_keys", change.keyColumns());
-            message.put("before", printed(change.before(), column -> true));
-            message.put("after", printed(change.after(), column -> true));
-            return message;
         });
     }
 
@@ -133,38 +107,5 @@ record FlinkTable(String name) {
 
     String schemaDirectory() {
         return TestData.capture(name, "debezium-avro-schemas").toString();
-    }
-
-    private static List<byte[]> encoded(ChangeEncoder encoder, List<RowChange> changes, int perMessage) {
-        return IntStream.range(0, changes.size() / perMessage)
-                .mapToObj(n -> encoder.encode(changes.subList(n * perMessage, (n + 1) * perMessage)))
-                .flatMap(List::stream)
-                .map(WireMessage::toByteArray)
-                .toList();
-    }
-
-    private List<byte[]> json(Function<RowChange, Map<String, @Nullable Object>> toMessage) {
-        ObjectMapper json = new ObjectMapper();
-        return changes().stream()
-                .map(toMessage)
-                .map(message -> {
-                    message.values().removeIf(value -> value == null);
-                    return FlinkSuite.unchecked(() -> json.writeValueAsBytes(message));
-                })
-                .toList();
-    }
-
-    /** Numbers as numbers, and all else as MySQL's text. */
-    private static @Nullable Map<String, @Nullable Object> printed(@Nullable RowImage row, IntPredicate listed) {
-        if (row == null) {
-            return null;
-        }
-        Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        IntStream.range(0, row.size())
-                .filter(listed)
-                .forEach(column -> values.put(
-                        row.schema().column(column).name(),
-                        row.get(column) instanceof Number number ? number : row.getString(column)));
-        return values;
     }
 }

@@ -222,7 +222,7 @@ final class SparkSuite implements Supplier<List<Comparison>> {
 
         private Function<byte[], Integer> rowCount(SparkWorkload workload) {
             ChangeDecoder decoder = Codecs.decoder(format, options.apply(workload));
-            return message -> (int) SparkWorkload.rows(decoder, message).count();
+            return message -> TestData.rows(decoder.decode(message)).size();
         }
     }
 }

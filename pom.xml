@@ -36,6 +36,7 @@
     <module>codec-api</module>
     <module>testing/test-support</module>
     <module>testing/test-broker</module>
+    <module>testing/test-database</module>
     <module>testing/test-flink</module>
     <module>codec-canal</module>
     <module>codec-json</module>
@@ -80,6 +81,7 @@
     <flink.argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=de</flink.argLine>
     <spark.version>4.0.5</spark.version>
     <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
+    <mariadb.driver.version>3.5.11</mariadb.driver.version>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -164,6 +166,21 @@
         <groupId>io.changewire</groupId>
         <artifactId>test-broker</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>test-database</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>${mariadb.driver.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.protobuf</groupId>

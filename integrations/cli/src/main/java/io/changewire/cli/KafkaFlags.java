@@ -38,6 +38,10 @@ final class KafkaFlags {
         return servers != null || topic != null || fromBeginning || follow || config != null;
     }
 
+    boolean follows() {
+        return follow;
+    }
+
     MessageSource source(Console console) {
         if (topic == null) {
             throw Failure.badUsage("reading from Kafka needs --topic");

@@ -78,7 +78,7 @@ abstract class ReadingCommand implements Runnable {
     private OptionFlags optionFlags = new OptionFlags();
 
     @Mixin
-    private KafkaFlags kafka = new KafkaFlags();
+    KafkaFlags kafka = new KafkaFlags();
 
     @Mixin
     private Plugins plugins = new Plugins();

@@ -153,7 +153,8 @@ public final class KafkaSource implements MessageSource {
                 record.headers(),
                 Header::key,
                 Header::value);
-        return new Message(origin, "partition " + record.partition() + ", offset " + record.offset(), wire, wire);
+        String location = "partition " + record.partition() + ", offset " + record.offset();
+        return new Message(origin, location, wire, wire, record.partition(), record.offset());
     }
 
     private Failure cannotRead(String reason) {

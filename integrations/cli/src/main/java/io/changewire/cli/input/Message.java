@@ -9,8 +9,16 @@ import io.changewire.WireMessage;
  * @param location such as {@code line 7}
  * @param wire what a decoder gets
  * @param verbatim the bytes as they stand in the input
+ * @param partition Kafka's partition, or -1 in a file
+ * @param offset Kafka's offset, or -1 in a file
  */
-public record Message(Origin origin, String location, WireMessage wire, WireMessage verbatim) {
+public record Message(
+        Origin origin, String location, WireMessage wire, WireMessage verbatim, int partition, long offset) {
+    /** A message of a file. */
+    public Message(Origin origin, String location, WireMessage wire, WireMessage verbatim) {
+        this(origin, location, wire, verbatim, -1, -1);
+    }
+
     /** Such as {@code orders.jsonl, line 7}. */
     public String where() {
         return origin.name() + ", " + location;

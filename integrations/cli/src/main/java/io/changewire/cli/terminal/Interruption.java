@@ -1,5 +1,7 @@
 package io.changewire.cli.terminal;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -9,21 +11,35 @@ public final class Interruption {
     private static final long GRACE_SECONDS = 5;
 
     private final CountDownLatch finished = new CountDownLatch(1);
+    private final List<Runnable> stops = new CopyOnWriteArrayList<>();
+    private volatile boolean isPatient;
     private @Nullable Thread hook;
 
     Interruption() {}
 
-    /** On Ctrl-C or SIGTERM, runs {@code stop} on another thread and gives the command time to finish. */
+    /** On Ctrl-C or SIGTERM, runs each {@code stop} on another thread and gives the command time to finish. */
     public void stopsWith(Runnable stop) {
-        hook = new Thread(() -> {
-            stop.run();
-            try {
-                finished.await(GRACE_SECONDS, TimeUnit.SECONDS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+        stops.add(stop);
+        if (hook == null) {
+            hook = new Thread(this::stopAndWait);
+            Runtime.getRuntime().addShutdownHook(hook);
+        }
+    }
+
+    /** Lifts the limit on that time, for work that is sure to end and is lost if it is cut short. */
+    public void waitForTheEnd() {
+        isPatient = true;
+    }
+
+    private void stopAndWait() {
+        stops.forEach(Runnable::run);
+        try {
+            if (!finished.await(GRACE_SECONDS, TimeUnit.SECONDS) && isPatient) {
+                finished.await();
             }
-        });
-        Runtime.getRuntime().addShutdownHook(hook);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     void finish() {

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** An entry of {@code exclude-columns} or {@code hash-columns}. Where a message leaves doubt, the entry applies. */
+/** An entry of a list such as {@code exclude-columns}. Where a message leaves doubt, the entry applies. */
 public final class ColumnName {
     private static final int ANY_CASE = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
 
@@ -28,7 +28,7 @@ public final class ColumnName {
                 .toList();
     }
 
-    static Option<List<ColumnName>> option(String key, String description) {
+    public static Option<List<ColumnName>> option(String key, String description) {
         return Option.of(key, "a list such as: ssn, users.email, shop.cards_*.number", ColumnName::parse, description);
     }
 
@@ -52,7 +52,7 @@ public final class ColumnName {
                 + "; put a name that has spaces or signs between backticks");
     }
 
-    boolean matches(TableId table, String column) {
+    public boolean matches(TableId table, String column) {
         return (mayBeIn(table) && fromEnd(0).matcher(column).matches()) || column.equalsIgnoreCase(toString());
     }
 

@@ -136,7 +136,9 @@ abstract class ReadingCommand implements Runnable {
         MessageSource source = source(providers, decoder, forDecoder);
         try (DeadLetters deadLetters = deadLetterFile == null ? null : new DeadLetters(deadLetterFile, files, console);
                 Output output = checked(newOutput)) {
-            return new Pipeline(decoder, output, deadLetters, limit, console).run(source, threads);
+            var leftOut = new Pipeline(decoder, output, deadLetters, limit, console).run(source, threads);
+            output.end();
+            return leftOut;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -165,7 +167,7 @@ abstract class ReadingCommand implements Runnable {
     }
 
     /** The library refuses an unknown format or a bad option with a text that lists what is valid. */
-    private static <T> T checked(Supplier<T> setUp) {
+    static <T> T checked(Supplier<T> setUp) {
         try {
             return setUp.get();
         } catch (IllegalArgumentException e) {

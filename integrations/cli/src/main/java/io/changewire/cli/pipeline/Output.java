@@ -6,6 +6,7 @@ import io.changewire.EventWriter;
 import io.changewire.cli.input.Message;
 import java.io.Closeable;
 import java.io.Flushable;
+import java.io.IOException;
 import java.util.List;
 
 /** Where events go. Only {@link #accepts} and {@link #prepare} are called by several threads. */
@@ -18,6 +19,9 @@ public interface Output extends Flushable, Closeable {
      * results are written in input order.
      */
     EventWriter.Prepared prepare(Message message, List<ChangeEvent> events);
+
+    /** The input has ended without a failure. {@link #close} follows, as it does after a failure. */
+    default void end() throws IOException {}
 
     /** Offers a bad message. True if the output reports it, so that the run can go on. */
     default boolean reports(Message message, DecodeException fault) {

@@ -41,6 +41,7 @@
     <module>codec-canal</module>
     <module>codec-json</module>
     <module>codec-avro</module>
+    <module>integrations/arrow</module>
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
     <module>integrations/kafka</module>
@@ -82,6 +83,7 @@
     <spark.version>4.0.5</spark.version>
     <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
+    <arrow.version>19.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -136,6 +138,11 @@
         <groupId>org.tukaani</groupId>
         <artifactId>xz</artifactId>
         <version>1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-arrow</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.changewire</groupId>
@@ -251,8 +258,8 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <!-- An odd zone and locale expose any use of the JVM's defaults. -->
-            <argLine>-Xmx1g -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
+            <!-- An odd zone and locale expose any use of the JVM's defaults. Arrow needs java.nio opened. -->
+            <argLine>-Xmx1g -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <!-- Canal's generated classes, our oracle, are old enough for protobuf to warn of each. -->
               <com.google.protobuf.use_unsafe_pre22_gencode>true</com.google.protobuf.use_unsafe_pre22_gencode>
@@ -451,6 +458,7 @@
                 <includes>
                   <include>io.changewire</include>
                   <include>io.changewire.spi</include>
+                  <include>io.changewire.arrow</include>
                   <include>io.changewire.avro</include>
                   <include>io.changewire.canal</include>
                   <include>io.changewire.json</include>

@@ -6,6 +6,7 @@ module io.changewire {
     exports io.changewire;
     exports io.changewire.spi;
     exports io.changewire.internal.bytes to
+            io.changewire.arrow,
             io.changewire.avro,
             io.changewire.canal,
             io.changewire.json,
@@ -20,6 +21,7 @@ module io.changewire {
             io.changewire.sql,
             io.changewire.testkit;
     exports io.changewire.internal.cell to
+            io.changewire.arrow,
             io.changewire.avro,
             io.changewire.canal,
             io.changewire.json,
@@ -34,6 +36,7 @@ module io.changewire {
             io.changewire.sql,
             io.changewire.testkit;
     exports io.changewire.internal.error to
+            io.changewire.arrow,
             io.changewire.avro,
             io.changewire.canal,
             io.changewire.json,
@@ -80,6 +83,7 @@ module io.changewire {
             io.changewire.sql,
             io.changewire.testkit;
     exports io.changewire.internal.value to
+            io.changewire.arrow,
             io.changewire.avro,
             io.changewire.canal,
             io.changewire.json,

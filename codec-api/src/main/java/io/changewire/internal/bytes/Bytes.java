@@ -15,6 +15,8 @@ public final class Bytes {
 
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
     private Bytes() {}
 
     /** The eight bytes at {@code offset}, which must all be in the array. */
@@ -39,6 +41,19 @@ public final class Bytes {
     /** Copies eight bytes, which must all be in both arrays. The ranges may overlap. */
     public static void copyWord(byte[] source, int from, byte[] target, int to) {
         WORDS.set(target, to, word(source, from));
+    }
+
+    public static void putWord(byte[] bytes, int offset, long word) {
+        WORDS.set(bytes, offset, word);
+    }
+
+    /** The four bytes at {@code offset}, the lowest first. */
+    public static int getInt(byte[] bytes, int offset) {
+        return (int) INTS.get(bytes, offset);
+    }
+
+    public static void putInt(byte[] bytes, int offset, int value) {
+        INTS.set(bytes, offset, value);
     }
 
     /** The mask of a word's first {@code count} bytes: all of them from 8 up, none from 0 down. */

@@ -39,7 +39,30 @@ public final class Utf8 {
     }
 
     public static boolean isValid(byte[] bytes, int offset, int length) {
-        return isPlainlyValid(bytes, offset, length) || skipValid(bytes, offset, offset + length) == offset + length;
+        return isShortAscii(bytes, offset, length)
+                || isPlainlyValid(bytes, offset, length)
+                || skipValid(bytes, offset, offset + length) == offset + length;
+    }
+
+    /** Most values fit two words, which are checked without a loop whose end would be mispredicted. */
+    private static boolean isShortAscii(byte[] bytes, int offset, int length) {
+        if (length > 2 * Long.BYTES || offset > bytes.length - 2 * Long.BYTES) {
+            return false;
+        }
+        long first = Bytes.word(bytes, offset) & Bytes.HIGH_BITS;
+        int ascii = first != 0
+                ? Bytes.firstSetByte(first)
+                : Long.BYTES + Bytes.firstSetByte(Bytes.word(bytes, offset + Long.BYTES) & Bytes.HIGH_BITS);
+        return ascii >= length;
+    }
+
+    /** Appends a range if it is valid, and returns whether it is. */
+    public static boolean copyIfValid(byte[] bytes, int offset, int length, ByteSink target) {
+        if (!isValid(bytes, offset, length)) {
+            return false;
+        }
+        target.put(bytes, offset, length);
+        return true;
     }
 
     /**

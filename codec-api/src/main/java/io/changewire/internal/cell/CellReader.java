@@ -3,6 +3,7 @@ package io.changewire.internal.cell;
 import io.changewire.ColumnType;
 import io.changewire.DecodeException;
 import io.changewire.RowImage;
+import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.value.RepeatedTime;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,11 @@ public abstract class CellReader {
         public boolean isVerbatim(byte[] bytes, long cell) {
             return Utf8.isValid(bytes, Cells.offset(cell), Cells.length(cell));
         }
+
+        @Override
+        public boolean copyText(byte[] bytes, long cell, ByteSink target) {
+            return Utf8.copyIfValid(bytes, Cells.offset(cell), Cells.length(cell), target);
+        }
     };
 
     protected CellReader() {}
@@ -75,6 +81,35 @@ public abstract class CellReader {
     /** The exact microseconds from 1970-01-01 00:00 to what {@link RowImage#getDateTime} gives, or {@link #NO_LONG}. */
     public long readLocalMicros(byte[] bytes, long cell) {
         return NO_LONG;
+    }
+
+    /**
+     * The exact microseconds of a TIME, or from 1970 to a TIMESTAMP's instant or to a DATE's midnight in UTC; or {@link
+     * #NO_LONG}.
+     */
+    public long readMicros(byte[] bytes, long cell) {
+        return NO_LONG;
+    }
+
+    /** The value of a FLOAT or a DOUBLE, or NaN to decline. */
+    public double readDouble(byte[] bytes, long cell) {
+        return Double.NaN;
+    }
+
+    /** Appends the UTF-8 of {@link RowImage#getString(int)}, or appends nothing and returns false to decline. */
+    public boolean copyText(byte[] bytes, long cell, ByteSink target) {
+        return isVerbatim(bytes, cell) && copy(bytes, cell, target);
+    }
+
+    /** Appends a binary value, or appends nothing and returns false to decline. */
+    public boolean copyBinary(byte[] bytes, long cell, ByteSink target) {
+        return false;
+    }
+
+    /** Appends a span as it is, and returns true. */
+    protected static boolean copy(byte[] bytes, long span, ByteSink target) {
+        target.put(bytes, Cells.offset(span), Cells.length(span));
+        return true;
     }
 
     /** What to tell a user whose getter does not suit the value; empty if there is nothing to add. */

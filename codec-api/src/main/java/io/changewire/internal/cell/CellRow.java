@@ -9,6 +9,7 @@ import io.changewire.DecodeException;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.UnavailableException;
+import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.RepeatedText;
 import io.changewire.internal.error.Messages;
 import io.changewire.internal.value.Conversions;
@@ -198,6 +199,30 @@ public final class CellRow extends RowImage {
     public long tryLocalMicros(int column) {
         long cell = cells[column];
         return Cells.isEncoded(cell) ? schema.readers[column].readLocalMicros(bytes, cell) : CellReader.NO_LONG;
+    }
+
+    /** A DATE, a TIME or a TIMESTAMP as {@link CellReader#readMicros} counts it. It can decline as {@link #tryUnscaled} does. */
+    public long tryMicros(int column) {
+        long cell = cells[column];
+        return Cells.isEncoded(cell) ? schema.readers[column].readMicros(bytes, cell) : CellReader.NO_LONG;
+    }
+
+    /** A FLOAT or a DOUBLE. It can decline any value with NaN, and never throws for one. */
+    public double tryDouble(int column) {
+        long cell = cells[column];
+        return Cells.isEncoded(cell) ? schema.readers[column].readDouble(bytes, cell) : Double.NaN;
+    }
+
+    /** Appends the UTF-8 of {@link #getString(int)}. It can decline any value with false. */
+    public boolean tryCopyText(int column, ByteSink target) {
+        long cell = cells[column];
+        return Cells.isEncoded(cell) && schema.readers[column].copyText(bytes, cell, target);
+    }
+
+    /** Appends a binary value. It can decline any value with false. */
+    public boolean tryCopyBinary(int column, ByteSink target) {
+        long cell = cells[column];
+        return Cells.isEncoded(cell) && schema.readers[column].copyBinary(bytes, cell, target);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.changewire.internal.cell;
 
 import io.changewire.RowImage;
+import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.Bytes;
 import java.util.Arrays;
 
@@ -21,7 +22,7 @@ public final class Cells {
     public static final long OBJECT = 2;
 
     /** The greatest offset, and the greatest length, of a span. */
-    public static final int MAX_BYTES = (1 << 30) - 1;
+    public static final int MAX_BYTES = ByteSink.MAX_BYTES;
 
     // From the top: 30 bits of offset, 30 of length, the span bit, the tag. A number fills the upper 60 bits.
     private static final long NUMBER = 4;

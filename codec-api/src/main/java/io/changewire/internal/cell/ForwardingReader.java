@@ -1,5 +1,6 @@
 package io.changewire.internal.cell;
 
+import io.changewire.internal.bytes.ByteSink;
 import org.jspecify.annotations.Nullable;
 
 /** A reader that wraps another, and keeps its shortcuts for the cells that both read alike. */
@@ -36,6 +37,26 @@ public abstract class ForwardingReader extends CellReader {
     @Override
     public long readLocalMicros(byte[] bytes, long cell) {
         return isUsual(bytes, cell) ? usual.readLocalMicros(bytes, cell) : NO_LONG;
+    }
+
+    @Override
+    public long readMicros(byte[] bytes, long cell) {
+        return isUsual(bytes, cell) ? usual.readMicros(bytes, cell) : NO_LONG;
+    }
+
+    @Override
+    public double readDouble(byte[] bytes, long cell) {
+        return isUsual(bytes, cell) ? usual.readDouble(bytes, cell) : Double.NaN;
+    }
+
+    @Override
+    public boolean copyText(byte[] bytes, long cell, ByteSink target) {
+        return isUsual(bytes, cell) ? usual.copyText(bytes, cell, target) : super.copyText(bytes, cell, target);
+    }
+
+    @Override
+    public boolean copyBinary(byte[] bytes, long cell, ByteSink target) {
+        return isUsual(bytes, cell) && usual.copyBinary(bytes, cell, target);
     }
 
     @Override

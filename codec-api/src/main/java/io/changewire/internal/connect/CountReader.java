@@ -7,13 +7,13 @@ import io.changewire.InvalidDate;
 import io.changewire.Options;
 import io.changewire.Options.InvalidDates;
 import io.changewire.internal.cell.Cells;
+import io.changewire.internal.value.Temporals;
 import io.changewire.internal.value.ZonedTypes;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +27,7 @@ final class CountReader extends ValueReader {
 
     private final Kind kind;
     private final long nanosPerUnit;
+    private final long microsPerUnit;
     private final long unitsPerSecond;
     private final ChronoUnit unit;
     private final boolean infinityIsNull;
@@ -37,6 +38,7 @@ final class CountReader extends ValueReader {
         super(type);
         kind = type.kind();
         nanosPerUnit = unit.getDuration().toNanos();
+        microsPerUnit = nanosPerUnit / 1000;
         unitsPerSecond = ChronoUnit.SECONDS.getDuration().toNanos() / nanosPerUnit;
         this.unit = unit;
         infinityIsNull = infinities == InvalidDates.NULL;
@@ -56,12 +58,17 @@ final class CountReader extends ValueReader {
 
     @Override
     public long readLocalMicros(byte[] bytes, long cell) {
-        long count = Cells.value(cell);
-        long microsPerUnit = nanosPerUnit / 1000;
+        return kind == Kind.DATETIME ? micros(Cells.value(cell)) : NO_LONG;
+    }
+
+    @Override
+    public long readMicros(byte[] bytes, long cell) {
+        return kind == Kind.DATETIME ? NO_LONG : micros(Cells.value(cell));
+    }
+
+    private long micros(long count) {
         boolean fits = Math.multiplyHigh(count, microsPerUnit) == (count * microsPerUnit) >> 63;
-        return kind == Kind.DATETIME && microsPerUnit > 0 && fits && !mayBeInfinite(count)
-                ? count * microsPerUnit
-                : NO_LONG;
+        return microsPerUnit > 0 && fits && !mayBeInfinite(count) ? count * microsPerUnit : NO_LONG;
     }
 
     @Override
@@ -82,20 +89,7 @@ final class CountReader extends ValueReader {
 
     @Override
     public long toNumber(Object value) {
-        if (value instanceof LocalDate date) {
-            return date.toEpochDay();
-        }
-        Instant instant = value instanceof LocalDateTime time
-                ? time.toInstant(ZoneOffset.UTC)
-                : value instanceof Duration span ? Instant.EPOCH.plus(span) : (Instant) value;
-        if (instant.getNano() % nanosPerUnit != 0) {
-            throw new ArithmeticException("The value is finer than its unit");
-        }
-        // Rounded towards zero, the seconds overflow only if the count does.
-        long borrowed = instant.getEpochSecond() < 0 ? 1 : 0;
-        return Math.addExact(
-                Math.multiplyExact(instant.getEpochSecond() + borrowed, unitsPerSecond),
-                instant.getNano() / nanosPerUnit - borrowed * unitsPerSecond);
+        return Temporals.count(value, unit);
     }
 
     private Object finite(long count) {

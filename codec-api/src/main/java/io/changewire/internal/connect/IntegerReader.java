@@ -47,6 +47,9 @@ final class IntegerReader extends ValueReader {
     @Override
     public long readLong(byte[] bytes, long cell) {
         long value = Cells.value(cell);
-        return kind == Kind.LONG || (kind == Kind.INT && (int) value == value) ? value : NO_LONG;
+        boolean isItself = kind == Kind.LONG
+                || (kind == Kind.INT && (int) value == value)
+                || (kind == Kind.BIG_INTEGER && value >= 0);
+        return isItself ? value : NO_LONG;
     }
 }

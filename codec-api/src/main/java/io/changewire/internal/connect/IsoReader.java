@@ -91,8 +91,18 @@ final class IsoReader extends ValueReader {
 
     @Override
     public long readLocalMicros(byte[] bytes, long cell) {
-        return kind == Kind.DATETIME && isUsual(bytes, cell)
-                ? Temporals.localMicros(bytes, Cells.offset(cell), Cells.length(cell) - 1)
+        return kind == Kind.DATETIME ? microsInUtc(bytes, cell) : NO_LONG;
+    }
+
+    @Override
+    public long readMicros(byte[] bytes, long cell) {
+        return kind == Kind.TIMESTAMP ? microsInUtc(bytes, cell) : NO_LONG;
+    }
+
+    private static long microsInUtc(byte[] bytes, long cell) {
+        int last = Cells.length(cell) - 1;
+        return last >= 0 && bytes[Cells.offset(cell) + last] == 'Z'
+                ? Temporals.localMicros(bytes, Cells.offset(cell), last)
                 : NO_LONG;
     }
 

@@ -3,6 +3,7 @@ package io.changewire.internal.connect;
 import io.changewire.ColumnType;
 import io.changewire.DecodeException;
 import io.changewire.Limits;
+import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.Bytes;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.Cells;
@@ -20,6 +21,11 @@ final class SpanReaders {
             public Object read(byte[] bytes, long cell) {
                 return Arrays.copyOfRange(bytes, Cells.offset(cell), Cells.offset(cell) + Cells.length(cell));
             }
+
+            @Override
+            public boolean copyBinary(byte[] bytes, long cell, ByteSink target) {
+                return copy(bytes, cell, target);
+            }
         };
     }
 
@@ -28,11 +34,14 @@ final class SpanReaders {
         return new ValueReader(type) {
             @Override
             public Object read(byte[] bytes, long cell) {
+                double value = readDouble(bytes, cell);
+                return single ? (Object) (float) value : (Object) value;
+            }
+
+            @Override
+            public double readDouble(byte[] bytes, long cell) {
                 long bits = Bytes.paddedWord(bytes, Cells.offset(cell));
-                if (single) {
-                    return Float.intBitsToFloat((int) bits);
-                }
-                return Double.longBitsToDouble(bits);
+                return single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
             }
         };
     }

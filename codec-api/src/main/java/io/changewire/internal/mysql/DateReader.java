@@ -66,6 +66,15 @@ final class DateReader extends CellReader {
                 : micros;
     }
 
+    @Override
+    public long readMicros(byte[] bytes, long cell) {
+        if (kind == Kind.DATE) {
+            return Temporals.dateMicros(bytes, Cells.offset(cell), Cells.length(cell));
+        }
+        long local = kind == Kind.TIMESTAMP ? readLocalMicros(bytes, cell) : NO_LONG;
+        return local == NO_LONG ? NO_LONG : local - settledOffset.getTotalSeconds() * 1_000_000L;
+    }
+
     private Object instant(LocalDateTime time) {
         if (time.getYear() >= firstSettledYear) {
             return time.toInstant(settledOffset);

@@ -28,6 +28,11 @@ final class FloatReader extends CellReader {
     }
 
     @Override
+    public double readDouble(byte[] bytes, long cell) {
+        return Floats.plain(bytes, Cells.offset(cell), Cells.length(cell), single);
+    }
+
+    @Override
     public @Nullable String readText(byte[] bytes, long cell) {
         int printed = printedLength(bytes, Cells.offset(cell), Cells.length(cell));
         return printed < 0 ? null : Utf8.ascii(bytes, Cells.offset(cell), printed);

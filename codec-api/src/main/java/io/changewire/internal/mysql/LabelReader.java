@@ -1,6 +1,9 @@
 package io.changewire.internal.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.changewire.ColumnType;
+import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.Cells;
@@ -12,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** ENUM and SET, which Canal writes as a position from 1 and as a bit mask. The labels are only in the type. */
 final class LabelReader extends CellReader {
     private final List<String> labels;
+    private final byte[][] labelsInUtf8;
     private final boolean isSet;
     private final IntegerReader numbers;
 
     LabelReader(MySqlType type, ColumnType column) {
         labels = column.labels();
+        labelsInUtf8 = labels.stream().map(label -> label.getBytes(UTF_8)).toArray(byte[][]::new);
         isSet = column.kind() == ColumnType.Kind.SET;
         numbers = new IntegerReader(type, ColumnType.Kind.BIG_INTEGER);
     }
@@ -35,6 +40,16 @@ final class LabelReader extends CellReader {
     @Override
     public @Nullable String readText(byte[] bytes, long cell) {
         return isSet ? null : (String) read(bytes, cell);
+    }
+
+    @Override
+    public boolean copyText(byte[] bytes, long cell, ByteSink target) {
+        long position = isSet ? NO_LONG : numbers.readLong(bytes, cell);
+        if (position < 1 || position > labelsInUtf8.length) {
+            return false;
+        }
+        target.put(labelsInUtf8[(int) position - 1]);
+        return true;
     }
 
     private String label(int position) {

@@ -2,6 +2,7 @@ package io.changewire.internal.mysql;
 
 import io.changewire.DecodeException;
 import io.changewire.internal.bytes.ByteRun;
+import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.Cells;
@@ -43,6 +44,18 @@ final class MisreadTextReader extends CellReader {
         return Cells.tag(cell) != CanalReaders.BYTES_OF_TEXT
                 && !isEdit(bytes, cell)
                 && CellReader.TEXT.isVerbatim(bytes, cell);
+    }
+
+    @Override
+    public boolean copyText(byte[] bytes, long cell, ByteSink target) {
+        if (Cells.tag(cell) != CanalReaders.BYTES_OF_TEXT || isEdit(bytes, cell)) {
+            return super.copyText(bytes, cell, target);
+        }
+        int start = target.size();
+        int end = BinaryReader.narrow(bytes, cell, target.reserve(Cells.length(cell)), start);
+        boolean isText = end >= 0 && Utf8.isValid(target.array(), start, end - start);
+        target.resize(isText ? end : start);
+        return isText;
     }
 
     private boolean isEdit(byte[] bytes, long cell) {

@@ -174,8 +174,11 @@ public final class MySqlType {
 
     /** A BINARY(n) value at its full length: MySQL's log drops the zero bytes that pad it. */
     public byte[] pad(byte[] value) {
-        int full = family == Family.BINARY ? (length == UNSET ? 1 : length) : 0;
-        return value.length < full ? Arrays.copyOf(value, full) : value;
+        return value.length < paddedLength() ? Arrays.copyOf(value, paddedLength()) : value;
+    }
+
+    int paddedLength() {
+        return family == Family.BINARY ? (length == UNSET ? 1 : length) : 0;
     }
 
     /** Roughly the memory that this type and its reader take, for a cache's account. */

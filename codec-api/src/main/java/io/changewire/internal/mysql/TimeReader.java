@@ -21,6 +21,12 @@ final class TimeReader extends CellReader {
         return Temporals.parseTime(bytes, Cells.offset(cell), Cells.length(cell));
     }
 
+    @Override
+    public long readMicros(byte[] bytes, long cell) {
+        long nanos = Temporals.timeNanos(bytes, Cells.offset(cell), Cells.length(cell));
+        return nanos == NO_LONG || nanos % 1000 != 0 ? NO_LONG : nanos / 1000;
+    }
+
     /** Takes a time of day with the declared digits. */
     @Override
     public @Nullable String readText(byte[] bytes, long cell) {

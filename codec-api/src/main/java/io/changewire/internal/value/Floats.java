@@ -14,24 +14,31 @@ public final class Floats {
     private Floats() {}
 
     public static double parseDouble(byte[] bytes, int offset, int length) {
-        int scale = Decimals.plainScale(bytes, offset, length);
-        long digits = scale == Decimals.NOT_PLAIN ? -1 : Decimals.magnitude(bytes, offset, length, scale);
-        if (digits >= 0 && digits < 1L << 53) {
-            // Both operands are exact, so the one division rounds correctly.
-            double value = (double) digits / (double) Digits.powerOfTen(scale);
-            return bytes[offset] == '-' ? -value : value;
-        }
-        return parse(bytes, offset, length, Double::valueOf).doubleValue();
+        double plain = plain(bytes, offset, length, false);
+        return Double.isNaN(plain)
+                ? parse(bytes, offset, length, Double::valueOf).doubleValue()
+                : plain;
     }
 
     public static float parseFloat(byte[] bytes, int offset, int length) {
+        double plain = plain(bytes, offset, length, true);
+        return Double.isNaN(plain)
+                ? parse(bytes, offset, length, Float::valueOf).floatValue()
+                : (float) plain;
+    }
+
+    /** The nearest float or double to a few digits without an exponent. NaN for any other text. */
+    public static double plain(byte[] bytes, int offset, int length, boolean single) {
         int scale = Decimals.plainScale(bytes, offset, length);
         long digits = scale == Decimals.NOT_PLAIN ? -1 : Decimals.magnitude(bytes, offset, length, scale);
-        if (digits >= 0 && digits < 1 << 24 && scale <= 10) {
-            float value = (float) digits / (float) Digits.powerOfTen(scale);
-            return bytes[offset] == '-' ? -value : value;
+        if (digits < 0 || (single ? digits >= 1 << 24 || scale > 10 : digits >= 1L << 53)) {
+            return Double.NaN;
         }
-        return parse(bytes, offset, length, Float::valueOf).floatValue();
+        // Both operands are exact, so the one division rounds correctly.
+        double value = single
+                ? (float) digits / (float) Digits.powerOfTen(scale)
+                : (double) digits / (double) Digits.powerOfTen(scale);
+        return bytes[offset] == '-' ? -value : value;
     }
 
     private static Number parse(byte[] bytes, int offset, int length, Function<String, Number> parser) {

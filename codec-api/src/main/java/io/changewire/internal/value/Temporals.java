@@ -15,13 +15,17 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times in MySQL's spelling. {@code DateTimeFormatter} is twenty times slower, and rejects zero dates. */
 public final class Temporals {
     public static final int DATE_LENGTH = "2024-02-29".length();
     public static final int DATETIME_LENGTH = "2024-02-29 12:34:56".length();
+    public static final long MICROS_PER_DAY = 86_400_000_000L;
 
+    private static final long DAYS_FROM_MARCH_OF_YEAR_MINUS_400 = 719_469 + 146_097;
     private static final int MAX_FRACTION_DIGITS = 9;
     private static final Duration LONGEST_TIME = Duration.ofHours(839);
 
@@ -60,9 +64,13 @@ public final class Temporals {
     /** Whether the text has the form of a date and time, with a space or a T between them and any fraction. */
     public static boolean isDateTime(byte[] bytes, int offset, int length) {
         return length >= DATETIME_LENGTH
-                && (dateMismatches(bytes, offset) | mismatches(bytes, offset + 11, CLOCK, THREE_PAIRS_LIMITS)) == 0
-                && (bytes[offset + DATE_LENGTH] == ' ' || bytes[offset + DATE_LENGTH] == 'T')
+                && startsWithDateTime(bytes, offset)
                 && nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH) >= 0;
+    }
+
+    private static boolean startsWithDateTime(byte[] bytes, int offset) {
+        return (dateMismatches(bytes, offset) | mismatches(bytes, offset + 11, CLOCK, THREE_PAIRS_LIMITS)) == 0
+                && (bytes[offset + DATE_LENGTH] == ' ' || bytes[offset + DATE_LENGTH] == 'T');
     }
 
     /** The year of text that has the form of a date. */
@@ -97,30 +105,73 @@ public final class Temporals {
 
     /** The instant of a date and time in UTC; null if the text has another form, or the time does not exist. */
     public static @Nullable Instant parseUtc(byte[] bytes, int offset, int length) {
-        LocalDate date = isDateTime(bytes, offset, length) ? date(bytes, offset) : null;
-        if (date == null) {
-            return null;
-        }
-        int hour = pair(bytes, offset + 11);
-        int minute = pair(bytes, offset + 14);
-        int second = pair(bytes, offset + 17);
-        return hour > 23 || minute > 59 || second > 59
-                ? null
-                : Instant.ofEpochSecond(
-                        ((date.toEpochDay() * 24 + hour) * 60 + minute) * 60 + second,
-                        nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH));
+        long seconds = length < DATETIME_LENGTH ? CellReader.NO_LONG : epochSecond(bytes, offset);
+        int nanos =
+                seconds == CellReader.NO_LONG ? -1 : nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH);
+        return nanos < 0 ? null : Instant.ofEpochSecond(seconds, nanos);
     }
 
     /** The microseconds from 1970 to a date and time; {@link CellReader#NO_LONG} if it is none, or is finer. */
     public static long localMicros(byte[] bytes, int offset, int length) {
-        Instant time = parseUtc(bytes, offset, length);
-        return time == null || time.getNano() % 1000 != 0
+        long seconds = length < DATETIME_LENGTH ? CellReader.NO_LONG : epochSecond(bytes, offset);
+        int nanos =
+                seconds == CellReader.NO_LONG ? -1 : nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH);
+        return nanos % 1000 != 0 ? CellReader.NO_LONG : seconds * 1_000_000 + nanos / 1000;
+    }
+
+    /** The microseconds from 1970 to a date; {@link CellReader#NO_LONG} if it is none. */
+    public static long dateMicros(byte[] bytes, int offset, int length) {
+        long day = isDate(bytes, offset, length) ? epochDay(bytes, offset) : CellReader.NO_LONG;
+        return day == CellReader.NO_LONG ? day : day * MICROS_PER_DAY;
+    }
+
+    private static long epochSecond(byte[] bytes, int offset) {
+        if (!startsWithDateTime(bytes, offset)) {
+            return CellReader.NO_LONG;
+        }
+        long day = epochDay(bytes, offset);
+        long clock = pairs(bytes, offset + 11, CLOCK);
+        int hour = (byte) clock;
+        int minute = (byte) (clock >>> 24);
+        int second = (byte) (clock >>> 48);
+        return day == CellReader.NO_LONG || hour > 23 || minute > 59 || second > 59
                 ? CellReader.NO_LONG
-                : time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
+                : day * 86_400 + hour * 3600L + minute * 60L + second;
+    }
+
+    /** The three pairs of digits in a word that matches the pattern, as its bytes 0, 3 and 6. */
+    private static long pairs(byte[] bytes, int offset, long pattern) {
+        long digits = Bytes.word(bytes, offset) ^ pattern;
+        return digits * 10 + (digits >>> 8);
+    }
+
+    /** Years start in March, so that the leap day comes last, and five months from then on always have 153 days. */
+    private static long epochDay(byte[] bytes, int offset) {
+        long date = pairs(bytes, offset + 2, MONTH_AND_DAY);
+        int year = pair(bytes, offset) * 100 + (byte) date;
+        int month = (byte) (date >>> 24);
+        int day = (byte) (date >>> 48);
+        if (!exists(year, month, day)) {
+            return CellReader.NO_LONG;
+        }
+        int isEarly = (month - 3) >>> 31;
+        // Counted from the year -400, so that no division has a negative dividend.
+        int years = year + 400 - isEarly;
+        int days = years * 365 + (years >> 2) - years / 100 + years / 400 + (153 * (month - 3 + 12 * isEarly) + 2) / 5;
+        return days + day - DAYS_FROM_MARCH_OF_YEAR_MINUS_400;
     }
 
     /** A TIME, such as {@code -838:59:59} or {@code 00:00:00.010}. */
     public static Duration parseTime(byte[] bytes, int offset, int length) {
+        long nanos = timeNanos(bytes, offset, length);
+        if (nanos == CellReader.NO_LONG) {
+            throw new DecodeException("the value is not a time from -838:59:59 to 838:59:59");
+        }
+        return Duration.ofNanos(nanos);
+    }
+
+    /** The nanoseconds of a TIME; {@link CellReader#NO_LONG} if it is none. */
+    public static long timeNanos(byte[] bytes, int offset, int length) {
         int end = offset + length;
         int first = offset + Decimals.signLength(bytes, offset, length);
         int colon = Digits.skip(bytes, first, end);
@@ -129,12 +180,41 @@ public final class Temporals {
             long seconds = Digits.parse(bytes, colon + 4, 2);
             int nanos = nanos(bytes, colon + 6, end - colon - 6);
             long hours = Digits.parse(bytes, first, colon - first);
-            Duration time = Duration.ofSeconds(hours * 3600 + minutes * 60 + seconds, nanos);
-            if ((minutes | seconds | nanos) >= 0 && minutes < 60 && seconds < 60 && isTime(time)) {
-                return first > offset ? time.negated() : time;
+            if ((minutes | seconds | nanos) >= 0 && minutes < 60 && seconds < 60 && hours < LONGEST_TIME.toHours()) {
+                long time = (hours * 3600 + minutes * 60 + seconds) * 1_000_000_000 + nanos;
+                return first > offset ? -time : time;
             }
         }
-        throw new DecodeException("the value is not a time from -838:59:59 to 838:59:59");
+        return CellReader.NO_LONG;
+    }
+
+    /**
+     * The days from 1970 to a {@link LocalDate}; or the units of a {@link Duration}, or from 1970 to an {@link Instant}
+     * or to a {@link LocalDateTime} in UTC.
+     *
+     * @throws ArithmeticException if the value is finer than the unit, or the count does not fit a long
+     */
+    public static long count(Object value, ChronoUnit unit) {
+        if (value instanceof LocalDate date) {
+            return date.toEpochDay();
+        }
+        Duration span = value instanceof Duration given
+                ? given
+                : sinceEpoch(value instanceof LocalDateTime time ? time.toInstant(ZoneOffset.UTC) : (Instant) value);
+        long nanosPerUnit = unit.getDuration().toNanos();
+        if (span.getNano() % nanosPerUnit != 0) {
+            throw new ArithmeticException("The value is finer than its unit");
+        }
+        // Rounded towards zero, the seconds overflow only if the count does.
+        long borrowed = span.isNegative() ? 1 : 0;
+        long unitsPerSecond = 1_000_000_000 / nanosPerUnit;
+        return Math.addExact(
+                Math.multiplyExact(span.getSeconds() + borrowed, unitsPerSecond),
+                span.getNano() / nanosPerUnit - borrowed * unitsPerSecond);
+    }
+
+    private static Duration sinceEpoch(Instant instant) {
+        return Duration.ofSeconds(instant.getEpochSecond(), instant.getNano());
     }
 
     /** Whether MySQL's TIME can hold the span. */
@@ -146,11 +226,14 @@ public final class Temporals {
         int year = year(bytes, offset);
         int month = pair(bytes, offset + 5);
         int day = pair(bytes, offset + 8);
-        boolean exists = month >= 1
+        return exists(year, month, day) ? LocalDate.of(year, month, day) : null;
+    }
+
+    private static boolean exists(int year, int month, int day) {
+        return month >= 1
                 && month <= 12
                 && day >= 1
                 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
-        return exists ? LocalDate.of(year, month, day) : null;
     }
 
     private static int pair(byte[] bytes, int offset) {

@@ -1,6 +1,7 @@
 package io.changewire.json.canal;
 
 import io.changewire.DecodeException;
+import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.ForwardingReader;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,13 @@ final class DoubtfulReader extends ForwardingReader {
 
     @Override
     protected boolean isUsual(byte[] bytes, long cell) {
-        return true; // The reader of binary values has no shortcuts.
+        return true;
+    }
+
+    /** A list of numbers is another producer's binary value. */
+    @Override
+    public boolean copyBinary(byte[] bytes, long cell, ByteSink target) {
+        return !EncodedBinaryReader.isList(bytes, cell) && usual.copyBinary(bytes, cell, target);
     }
 
     /** Only text that cannot fail, since a failure must gain the advice. */

@@ -161,6 +161,22 @@ final class FieldReader extends ForwardingReader {
                 : asText.readLocalMicros(bytes, cell);
     }
 
+    @Override
+    public long readMicros(byte[] bytes, long cell) {
+        if (literal != Literal.INT32 && literal != Literal.INT64) {
+            return super.readMicros(bytes, cell);
+        }
+        long count = plainLong(bytes, cell);
+        return Cells.fitsNumber(count) ? values.readMicros(bytes, Cells.number(count)) : NO_LONG;
+    }
+
+    @Override
+    public double readDouble(byte[] bytes, long cell) {
+        return literal == Literal.FLOAT32 || literal == Literal.FLOAT64
+                ? Floats.plain(bytes, Cells.offset(cell), Cells.length(cell), literal == Literal.FLOAT32)
+                : Double.NaN;
+    }
+
     private boolean isPlainInteger() {
         return (literal == Literal.INT32 && kind == Kind.INT) || (literal == Literal.INT64 && kind == Kind.LONG);
     }

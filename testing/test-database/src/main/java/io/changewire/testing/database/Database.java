@@ -1,5 +1,6 @@
 package io.changewire.testing.database;
 
+import io.changewire.testing.TestData;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -7,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One database of a {@link Server}. Its own statements share a connection whose zone is UTC. */
@@ -70,6 +72,21 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw new IllegalStateException("Cannot run " + current, e);
         }
+    }
+
+    /** Runs a scenario's {@code workload.sql} here. */
+    public void runWorkload(String scenario) {
+        Workload.run(TestData.capture(scenario, "workload.sql"), this);
+    }
+
+    /** A table's rows, spelled alike on both kinds of server. The name can start with a schema and a dot. */
+    public List<Map<String, @Nullable String>> rows(String table) {
+        return Contents.rows(this, table);
+    }
+
+    /** The tables of the connection's own schema, in order. */
+    public List<String> tables() {
+        return Contents.tables(this);
     }
 
     /** A query's rows, each value as the driver's text. */

@@ -1,6 +1,5 @@
 package io.changewire.testing.database;
 
-import io.changewire.testing.TestData;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
@@ -54,7 +53,7 @@ public enum Server {
             Database database = server.workloads.get(scenario);
             if (database == null) {
                 database = server.newDatabase();
-                Workload.run(TestData.capture(scenario, "workload.sql"), database);
+                database.runWorkload(scenario);
                 server.workloads.put(scenario, database);
             }
             return database;

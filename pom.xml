@@ -44,6 +44,7 @@
     <module>integrations/arrow</module>
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
+    <module>integrations/jdbc</module>
     <module>integrations/kafka</module>
     <module>integrations/spark-parent</module>
     <module>integrations/spark</module>
@@ -147,6 +148,11 @@
       <dependency>
         <groupId>io.changewire</groupId>
         <artifactId>codec-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -463,6 +469,7 @@
                   <include>io.changewire.canal</include>
                   <include>io.changewire.json</include>
                   <include>io.changewire.json.bind</include>
+                  <include>io.changewire.jdbc</include>
                   <include>io.changewire.kafka</include>
                   <include>io.changewire.flink</include>
                   <include>io.changewire.spark</include>

@@ -76,6 +76,11 @@
       </dependency>
       <dependency>
         <groupId>io.changewire</groupId>
+        <artifactId>codec-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
         <artifactId>codec-flink</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -177,11 +176,18 @@ public abstract sealed class RowImage permits CellRow {
     }
 
     /**
-     * The value in a form that JDBC's {@code setObject} takes: an instant as an {@link OffsetDateTime}; a TIME, a SET,
+     * The value for JDBC's {@code setObject}: a TIME within a day as a {@link java.time.LocalTime}; any other TIME, a SET,
      * an {@link InvalidDate} and a nested value as text; anything else as {@link #get(int)} gives it.
+     *
+     * @throws UnavailableException for an instant, since some driver shifts every object that could stand for one
+     * @deprecated What a driver needs depends on its database. Use {@code JdbcBinder} of the artifact codec-jdbc.
      */
+    @Deprecated
     public abstract @Nullable Object getJdbcValue(int column);
 
+    /** @deprecated As {@link #getJdbcValue(int)}. */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester") // Its callers should leave both.
     public final @Nullable Object getJdbcValue(String column) {
         return getJdbcValue(schema().require(column));
     }

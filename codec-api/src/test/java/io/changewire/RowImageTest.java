@@ -9,7 +9,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -111,13 +111,16 @@ class RowImageTest {
     }
 
     @Test
+    @SuppressWarnings("deprecation")
     void jdbcValuesAreOfClassesThatDriversTake() {
         assertThat(cell(Kind.TIME, Duration.ofHours(-30)).getJdbcValue(0)).isEqualTo("-30:00:00");
         assertThat(cell(Kind.SET, List.of("a", "b")).getJdbcValue(0)).isEqualTo("a,b");
         assertThat(cell(Kind.DATE, new InvalidDate("0000-00-00")).getJdbcValue(0))
                 .isEqualTo("0000-00-00");
-        assertThat(cell(Kind.TIMESTAMP, Instant.EPOCH).getJdbcValue(0))
-                .isEqualTo(OffsetDateTime.parse("1970-01-01T00:00Z"));
+        assertThat(cell(Kind.TIME, Duration.ofHours(13)).getJdbcValue(0)).isEqualTo(LocalTime.of(13, 0));
+        assertThatThrownBy(() -> cell(Kind.TIMESTAMP, Instant.EPOCH).getJdbcValue(0))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("JdbcBinder");
     }
 
     @Test

@@ -293,8 +293,17 @@ public final class CellRow extends RowImage {
     }
 
     @Override
+    @Deprecated
     public @Nullable Object getJdbcValue(int column) {
-        return convert(column, Conversions::toJdbc);
+        Object value = get(column);
+        if (value instanceof Instant) {
+            throw new UnavailableException(
+                    describe(column)
+                            + " is an instant, which setObject shifts by the JVM's or the session's zone in some"
+                            + " databases; use JdbcBinder of the artifact codec-jdbc",
+                    null);
+        }
+        return convert(value, column, Conversions::toJdbc);
     }
 
     @Override

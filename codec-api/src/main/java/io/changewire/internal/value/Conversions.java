@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -154,7 +155,11 @@ public final class Conversions {
         return cast(value, RowImage.class, type);
     }
 
+    /** The value as the class that the JDBC standard names for it, or as text if it names none. */
     public static Object toJdbc(Object value, ColumnType type) {
+        if (value instanceof Duration span && !span.isNegative() && span.toDays() == 0) {
+            return LocalTime.ofNanoOfDay(span.toNanos());
+        }
         if (value instanceof Instant instant) {
             return instant.atOffset(ZoneOffset.UTC);
         }

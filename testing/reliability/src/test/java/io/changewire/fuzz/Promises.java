@@ -37,8 +37,7 @@ final class Promises {
             RowImage::getInstant,
             RowImage::getDuration,
             RowImage::getList,
-            RowImage::getRow,
-            RowImage::getJdbcValue);
+            RowImage::getRow);
     private static final List<RoundTrip> ROUND_TRIPS = List.of(
             new RoundTrip("canal-protobuf"),
             new RoundTrip("canal-json"),

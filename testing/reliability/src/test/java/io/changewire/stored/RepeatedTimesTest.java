@@ -44,7 +44,6 @@ class RepeatedTimesTest {
 
             assertInDoubt(() -> row.get("ts"), "moment.ts");
             assertInDoubt(() -> row.getInstant("ts"), "moment.ts");
-            assertInDoubt(() -> row.getJdbcValue("ts"), "moment.ts");
             assertInDoubt(row::toMap, "moment.ts");
             assertThat(row.isNull("ts")).isFalse();
             assertThat(row.getString("ts")).isEqualTo(TEXT);

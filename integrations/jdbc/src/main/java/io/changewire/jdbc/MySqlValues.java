@@ -1,0 +1,67 @@
+package io.changewire.jdbc;
+
+import io.changewire.ColumnType;
+import io.changewire.DecodeException;
+import io.changewire.InvalidDate;
+import io.changewire.internal.value.Temporals;
+import io.changewire.internal.value.ValueText;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+
+/**
+ * Values as the parameters that MySQL's and MariaDB's drivers pass on unchanged. A driver would move a time to the JVM's
+ * zone, so times are text, and an instant is on the clocks of UTC.
+ */
+final class MySqlValues {
+    /** MariaDB takes no offset in a literal, so only the session's zone can give the text of an instant its meaning. */
+    static final String SET_UTC = "SET time_zone = '+00:00'";
+
+    private static final int LAST_YEAR = 9999;
+
+    private MySqlValues() {}
+
+    /** @throws DecodeException if MySQL has no such value */
+    static Object parameter(Object value, ColumnType type) {
+        if (value instanceof String
+                || value instanceof Long
+                || value instanceof BigDecimal
+                || value instanceof Integer
+                || value instanceof byte[]) {
+            return value;
+        }
+        if (value instanceof LocalDateTime time) {
+            requireYear(time.getYear());
+            return Temporals.print(time, 0);
+        }
+        if (value instanceof Instant instant) {
+            return parameter(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), type);
+        }
+        if (value instanceof Number floating) {
+            if (!Double.isFinite(floating.doubleValue())) {
+                throw new DecodeException("MySQL has no NaN and no infinite number");
+            }
+            // The server reads every float as a double, and a float's shortest digits are another double.
+            return floating.doubleValue();
+        }
+        if (value instanceof Boolean truth) {
+            return truth ? 1 : 0;
+        }
+        if (value instanceof LocalDate date) {
+            requireYear(date.getYear());
+        }
+        if (value instanceof InvalidDate date && date.text().endsWith("infinity")) {
+            throw new DecodeException("MySQL has no infinite dates")
+                    .advise("set the decoder's option invalid-dates=null to store NULL for them");
+        }
+        return ValueText.of(value, type);
+    }
+
+    private static void requireYear(int year) {
+        if (year < 0 || year > LAST_YEAR) {
+            throw new DecodeException("MySQL has no year outside 0 to " + LAST_YEAR);
+        }
+    }
+}

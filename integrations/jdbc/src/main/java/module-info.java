@@ -1,0 +1,9 @@
+/** Keeps a copy of the changed tables in a database. */
+module io.changewire.jdbc {
+    requires transitive io.changewire;
+    requires transitive java.sql;
+
+    exports io.changewire.jdbc;
+
+    uses java.sql.Driver;
+}

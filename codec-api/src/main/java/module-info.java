@@ -29,6 +29,7 @@ module io.changewire {
             io.changewire.json,
             io.changewire.kafka,
             io.changewire.sql,
+            io.changewire.tables,
             io.changewire.testkit;
     exports io.changewire.internal.connect to
             io.changewire.avro,
@@ -45,6 +46,7 @@ module io.changewire {
             io.changewire.json,
             io.changewire.kafka,
             io.changewire.sql,
+            io.changewire.tables,
             io.changewire.testkit;
     exports io.changewire.internal.flat to
             io.changewire.avro,
@@ -71,6 +73,7 @@ module io.changewire {
             io.changewire.json,
             io.changewire.kafka,
             io.changewire.sql,
+            io.changewire.tables,
             io.changewire.testkit;
     exports io.changewire.internal.option to
             io.changewire.avro,
@@ -87,6 +90,7 @@ module io.changewire {
             io.changewire.json,
             io.changewire.kafka,
             io.changewire.sql,
+            io.changewire.tables,
             io.changewire.testkit;
     exports io.changewire.internal.value to
             io.changewire.arrow,
@@ -96,6 +100,7 @@ module io.changewire {
             io.changewire.json,
             io.changewire.kafka,
             io.changewire.sql,
+            io.changewire.tables,
             io.changewire.testkit;
 
     uses io.changewire.spi.DecoderProvider;

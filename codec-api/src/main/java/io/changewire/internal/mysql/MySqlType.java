@@ -172,6 +172,11 @@ public final class MySqlType {
         return length;
     }
 
+    /** The second parameter, as in {@code FLOAT(7,2)}; negative if there is none. */
+    public int digitsAfterPoint() {
+        return scale;
+    }
+
     /** A BINARY(n) value at its full length: MySQL's log drops the zero bytes that pad it. */
     public byte[] pad(byte[] value) {
         return value.length < paddedLength() ? Arrays.copyOf(value, paddedLength()) : value;

@@ -46,6 +46,11 @@ public final class SqlWords {
         return original.substring(start, end);
     }
 
+    /** The index in the statement at which {@link #token()} starts. */
+    public int position() {
+        return start;
+    }
+
     public boolean hasMore() {
         return start < sql.length();
     }

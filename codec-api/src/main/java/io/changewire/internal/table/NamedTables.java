@@ -1,5 +1,6 @@
 package io.changewire.internal.table;
 
+import io.changewire.Statement;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.SqlWords;
 import java.util.ArrayList;
@@ -31,6 +32,21 @@ public final class NamedTables {
             }
         }
         return Optional.of(table);
+    }
+
+    /**
+     * The table of a hosted MySQL's own that a statement writes to. Such a server logs these writes as statements,
+     * whatever {@code binlog_format} says. Amazon RDS has {@code mysql.rds_*}; Alibaba Cloud has {@code
+     * mysql.ha_health_check}. That database can have no triggers.
+     */
+    public static Optional<TableId> ofHousekeeping(Statement statement) {
+        TableId named = statement.table();
+        // A filter can have withheld the text, which leaves the table that the producer named.
+        TableId written =
+                statement.sql().isEmpty() ? named : ofDml(statement.sql()).orElse(TableId.UNKNOWN);
+        return Optional.of(written.database().isEmpty() ? TableId.of(named.database(), written.name()) : written)
+                .filter(table -> table.database().equals("mysql")
+                        && (table.name().startsWith("rds_") || table.name().equals("ha_health_check")));
     }
 
     /** The tables that DDL creates, alters, drops or renames, an old name before its new one. Empty for other DDL. */

@@ -76,20 +76,10 @@ public final class ChangelogGuard {
         }
     }
 
-    /**
-     * A hosted MySQL logs its writes to its own tables as statements, whatever {@code binlog_format} says. Amazon RDS has
-     * {@code mysql.rds_*}; Alibaba Cloud has {@code mysql.ha_health_check}. That database can have no triggers.
-     */
     private boolean isHousekeeping(Statement statement) {
-        TableId named = statement.table();
-        // A filter can have withheld the text, which leaves the table that the producer named.
-        TableId written = statement.sql().isEmpty()
-                ? named
-                : NamedTables.ofDml(statement.sql()).orElse(TableId.UNKNOWN);
-        TableId table = written.database().isEmpty() ? TableId.of(named.database(), written.name()) : written;
-        return table.database().equals("mysql")
-                && (table.name().startsWith("rds_") || table.name().equals("ha_health_check"))
-                && !(tables.areKnown() && tables.mayInclude(table));
+        return NamedTables.ofHousekeeping(statement)
+                .filter(table -> !(tables.areKnown() && tables.mayInclude(table)))
+                .isPresent();
     }
 
     private void checkDdl(SchemaChange change) {

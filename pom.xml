@@ -41,6 +41,7 @@
     <module>codec-canal</module>
     <module>codec-json</module>
     <module>codec-avro</module>
+    <module>codec-tables</module>
     <module>integrations/arrow</module>
     <module>integrations/cli</module>
     <module>integrations/testkit</module>
@@ -116,6 +117,11 @@
       <dependency>
         <groupId>io.changewire</groupId>
         <artifactId>codec-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-tables</artifactId>
         <version>${project.version}</version>
       </dependency>
       <!-- For MongoDB's documents. -->
@@ -471,6 +477,7 @@
                   <include>io.changewire.json.bind</include>
                   <include>io.changewire.jdbc</include>
                   <include>io.changewire.kafka</include>
+                  <include>io.changewire.tables</include>
                   <include>io.changewire.flink</include>
                   <include>io.changewire.spark</include>
                   <include>io.changewire.sql.ChangelogGuard</include>

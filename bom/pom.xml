@@ -56,6 +56,11 @@
       </dependency>
       <dependency>
         <groupId>io.changewire</groupId>
+        <artifactId>codec-tables</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
         <artifactId>codec-arrow</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,158 @@
+package io.changewire.tables;
+
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.TableId;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table without a key, as a multiset: each distinct row, with the number of its copies. */
+final class KeylessRows implements RowSet {
+    private final TableId table;
+    private final RowSchema schema;
+    private final boolean keepsState;
+    private Map<String, Copies> rows = new LinkedHashMap<>();
+
+    /** The sets of columns that the rows so far have had present. */
+    private final Set<BitSet> shapes = new LinkedHashSet<>();
+
+    KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use) {
+        table = structure.table();
+        this.schema = schema;
+        keepsState = use == Tables.Use.STATE;
+    }
+
+    @Override
+    public void insert(RowImage row, Stamp stamp) {
+        BitSet shape = shape(row);
+        shapes.add(shape);
+        count(identity(row, shape), row, 1, stamp);
+    }
+
+    @Override
+    public void update(@Nullable RowImage before, RowImage after, Stamp stamp) {
+        if (before == null) {
+            throw unidentified();
+        }
+        delete(before, stamp);
+        insert(Rows.over(after, before, schema), stamp);
+    }
+
+    @Override
+    public void delete(RowImage before, Stamp stamp) {
+        BitSet shape = shape(before);
+        // A part of a row cannot tell it from others. A column that its schema lacks may have been dropped.
+        if (shape.isEmpty()) {
+            throw unidentified();
+        }
+        String identity = identity(before, shape);
+        if (!isLive(identity)) {
+            for (BitSet other : shapes) {
+                // A stored row can lack a cell that this image has, as after a column was added without DDL.
+                if (!other.equals(shape) && other.stream().allMatch(shape::get) && isLive(identity(before, other))) {
+                    count(identity(before, other), before, -1, stamp);
+                    return;
+                }
+            }
+            if (keepsState && stamp.partition() == Stamp.ONLY_PARTITION) {
+                return; // The row is older than the input.
+            }
+        }
+        count(identity, before, -1, stamp);
+    }
+
+    FoldException unidentified() {
+        return new FoldException(
+                table,
+                "a change does not hold its whole old row, and no event has told the table's key",
+                "name the key in the option table-keys; if the table has none, have the database log whole rows and"
+                        + " list the table in full-row-tables");
+    }
+
+    private boolean isLive(String identity) {
+        Copies copies = rows.get(identity);
+        return copies != null && copies.count > 0;
+    }
+
+    private void count(String identity, RowImage row, int change, Stamp stamp) {
+        Copies copies = rows.computeIfAbsent(identity, unused -> new Copies(row, stamp));
+        if (keepsState && change > 0 && copies.count < 0 && !copies.stamp.overtook(stamp)) {
+            copies.count = 0; // What was deleted is older than the input, and is not this row.
+        }
+        copies.count += change;
+        if (change < 0 || copies.count > 0) {
+            copies.stamp = stamp;
+        }
+        if (copies.count == 0) {
+            rows.remove(identity);
+        }
+    }
+
+    private static BitSet shape(RowImage row) {
+        BitSet present = new BitSet(row.size());
+        for (int column = 0; column < row.size(); column++) {
+            present.set(column, row.isPresent(column));
+        }
+        return present;
+    }
+
+    private static String identity(RowImage row, BitSet shape) {
+        StringBuilder identity = new StringBuilder();
+        for (int column = 0; column < row.size(); column++) {
+            if (shape.get(column)) {
+                Keys.append(identity, row, column);
+            } else {
+                identity.append('?');
+            }
+        }
+        return identity.toString();
+    }
+
+    @Override
+    public void truncate(Stamp stamp) {
+        rows.clear();
+    }
+
+    @Override
+    public List<NetChange> drain() {
+        List<NetChange> changes = rows.values().stream()
+                .sorted(Comparator.comparing(copies -> copies.count > 0))
+                .map(copies -> new NetChange(
+                        copies.count > 0 ? NetChange.Kind.ADD : NetChange.Kind.REMOVE,
+                        copies.row,
+                        null,
+                        Math.abs(copies.count),
+                        copies.stamp.source()))
+                .toList();
+        rows = new LinkedHashMap<>();
+        shapes.clear();
+        return changes;
+    }
+
+    @Override
+    public void forEach(BiConsumer<RowImage, Stamp> action) {
+        for (Copies copies : rows.values()) {
+            for (long copy = 0; copy < copies.count; copy++) {
+                action.accept(copies.row, copies.stamp);
+            }
+        }
+    }
+
+    private static final class Copies {
+        final RowImage row;
+        Stamp stamp;
+        long count;
+
+        Copies(RowImage row, Stamp stamp) {
+            this.row = row;
+            this.stamp = stamp;
+        }
+    }
+}

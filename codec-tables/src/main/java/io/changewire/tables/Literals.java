@@ -1,0 +1,132 @@
+package io.changewire.tables;
+
+import io.changewire.ColumnType;
+import io.changewire.TableId;
+import io.changewire.internal.mysql.MySqlType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import net.sf.jsqlparser.expression.BooleanValue;
+import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
+import net.sf.jsqlparser.expression.DoubleValue;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.HexValue;
+import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.NullValue;
+import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.StringValue;
+import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
+import org.jspecify.annotations.Nullable;
+
+/** The values of the constants in DDL. A default that is not surely a constant of its column's type is not known. */
+final class Literals {
+    private Literals() {}
+
+    /** A string's value. In MySQL a backslash escapes, and stays only before the wildcards of LIKE. */
+    static String unquote(String token, boolean isMySql) {
+        char quote = token.charAt(0);
+        StringBuilder value = new StringBuilder();
+        for (int at = 1; at < token.length() - 1; at++) {
+            char next = token.charAt(at);
+            if (next == '\\' && isMySql) {
+                char escaped = token.charAt(++at);
+                int known = "0bnrtZ".indexOf(escaped);
+                value.append(escaped == '%' || escaped == '_' ? "\\" : "")
+                        .append(known < 0 ? escaped : "\0\b\n\r\t\032".charAt(known));
+            } else {
+                value.append(next);
+                at += next == quote ? 1 : 0;
+            }
+        }
+        return value.toString();
+    }
+
+    /** The column with the default that SQL spells, or with none if that is null. */
+    static TableColumn withDefault(TableColumn column, @Nullable String sql, TableId table) {
+        if (sql == null) {
+            return withoutDefault(column.name(), column.type());
+        }
+        try {
+            ParsedClause clause = new ParsedClause("ALTER c SET DEFAULT " + sql, table, true);
+            Expression value =
+                    clause.expression().getColumnSetDefaultList().get(0).getDefaultExpression();
+            return withDefault(column.name(), column.type(), value, clause);
+        } catch (UnreadableException e) {
+            return TableColumn.of(column.name(), column.type());
+        }
+    }
+
+    static TableColumn withDefault(String name, ColumnType type, @Nullable Expression value, ParsedClause clause) {
+        if (value == null || value instanceof NullValue) {
+            return withoutDefault(name, type);
+        }
+        Object constant = constant(value, clause);
+        Object converted = constant == null ? null : ofLiteral(constant, type);
+        return converted == null ? TableColumn.of(name, type) : new TableColumn(name, type, true, converted);
+    }
+
+    /** What MySQL gives the old rows when a column without a DEFAULT is added. */
+    static TableColumn withoutDefault(String name, ColumnType type) {
+        if (type.nullable().orElse(true)) {
+            return new TableColumn(name, type, true, null);
+        }
+        Object implicit = switch (type.kind()) {
+            case INT, LONG, BIG_INTEGER, DECIMAL, FLOAT, DOUBLE, YEAR -> ofLiteral(BigDecimal.ZERO, type);
+            case TEXT -> MySqlType.parse(type.declared()).family() == MySqlType.Family.UNKNOWN ? null : "";
+            case BINARY, SET -> ofLiteral("", type);
+            case ENUM -> type.labels().get(0);
+            case TIME -> Duration.ZERO;
+            case DATE, DATETIME -> ofLiteral("0000-00-00", type);
+            // That of a TIMESTAMP depends on the server's explicit_defaults_for_timestamp.
+            default -> null;
+        };
+        return implicit == null ? TableColumn.of(name, type) : new TableColumn(name, type, true, implicit);
+    }
+
+    /** A string, a number or bytes; null for any other expression. */
+    private static @Nullable Object constant(Expression value, ParsedClause clause) {
+        if (value instanceof ParenthesedExpressionList<?> list) {
+            return list.size() == 1 ? constant(list.get(0), clause) : null;
+        }
+        if (value instanceof SignedExpression signed) {
+            return constant(signed.getExpression(), clause) instanceof BigDecimal number && signed.getSign() != '~'
+                    ? (signed.getSign() == '-' ? number.negate() : number)
+                    : null;
+        }
+        if (value instanceof LongValue || value instanceof DoubleValue) {
+            return new BigDecimal(value.toString());
+        }
+        if (value instanceof BooleanValue truth) {
+            return truth.getValue() ? BigDecimal.ONE : BigDecimal.ZERO;
+        }
+        if (value instanceof HexValue) {
+            return bytes(value.toString().substring(2).replace("'", "").strip(), 4);
+        }
+        if (value instanceof DateTimeLiteralExpression literal) {
+            return clause.unmask(literal.getValue());
+        }
+        if (value instanceof StringValue string) {
+            return "b".equalsIgnoreCase(string.getPrefix())
+                    ? bytes(string.getValue(), 1)
+                    : clause.unmask("'" + string.getValue() + "'");
+        }
+        return null;
+    }
+
+    private static byte[] bytes(String digits, int bitsOfDigit) {
+        int length = (digits.length() * bitsOfDigit + 7) / 8;
+        byte[] bytes = new byte[length];
+        for (int digit = 0; digit < digits.length(); digit++) {
+            int bit = (digits.length() - 1 - digit) * bitsOfDigit;
+            bytes[length - 1 - bit / 8] |= (byte) (Character.digit(digits.charAt(digit), 16) << (bit % 8));
+        }
+        return bytes;
+    }
+
+    private static @Nullable Object ofLiteral(Object constant, ColumnType type) {
+        boolean isNumeric = Number.class.isAssignableFrom(type.kind().javaClass());
+        Object value =
+                constant instanceof byte[] bytes && isNumeric ? new BigDecimal(new BigInteger(1, bytes)) : constant;
+        return Retyping.convert(value, ColumnType.of(ColumnType.Kind.ANY), type);
+    }
+}

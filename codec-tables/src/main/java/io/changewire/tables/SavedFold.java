@@ -1,0 +1,81 @@
+package io.changewire.tables;
+
+import io.changewire.Column;
+import io.changewire.EventSerializer;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.StreamCorruptedException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The stored form of what a fold knows. A table is stored as an event: the insert of a row of its defaults. */
+final class SavedFold {
+    private static final int VERSION = 1;
+
+    private SavedFold() {}
+
+    static byte[] write(Tables tables) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeByte(VERSION);
+            out.writeInt(tables.all().size());
+            for (Table table : tables.all()) {
+                TableStructure structure = table.structure();
+                EventSerializer.write(
+                        RowChange.insert(Rows.defaults(structure, structure.toSchema()))
+                                .build(),
+                        out);
+                out.writeBoolean(structure.declared());
+                for (TableColumn column : structure.columns()) {
+                    out.writeBoolean(table.lastShape().contains(column.name()));
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    static void read(byte[] saved, Tables tables) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(saved));
+        int version = in.readUnsignedByte();
+        if (version != VERSION) {
+            throw new StreamCorruptedException("The saved fold has version " + version + " and this release reads "
+                    + VERSION + "; it was written by a newer Changewire, or by something else");
+        }
+        try {
+            for (int count = in.readInt(); count > 0; count--) {
+                readTable(in, tables);
+            }
+        } catch (RuntimeException e) {
+            throw new StreamCorruptedException(
+                    "The saved fold is damaged: " + e.getClass().getName());
+        }
+    }
+
+    private static void readTable(DataInput in, Tables tables) throws IOException {
+        RowImage defaults = ((RowChange) EventSerializer.read(in)).row();
+        RowSchema schema = defaults.schema();
+        boolean declared = in.readBoolean();
+        List<TableColumn> columns = new ArrayList<>();
+        List<String> lastShape = new ArrayList<>();
+        for (Column column : schema.columns()) {
+            boolean isKnown = defaults.isPresent(column.name());
+            columns.add(new TableColumn(
+                    column.name(), column.type(), isKnown, isKnown ? defaults.get(column.name()) : null));
+            if (in.readBoolean()) {
+                lastShape.add(column.name());
+            }
+        }
+        tables.seed(new TableStructure(schema.table(), columns, schema.keyColumns(), declared))
+                .setLastShape(lastShape);
+    }
+}

@@ -41,7 +41,6 @@
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
@@ -57,6 +56,34 @@
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-arrow</artifactId>
+    </dependency>
+    <!-- It has Parquet's file writer, which runs without Hadoop if it is given a stream and a compressor. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>1.18.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.airlift</groupId>
+          <artifactId>aircompressor</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-pool</groupId>
+          <artifactId>commons-pool</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>javax.annotation</groupId>
+          <artifactId>javax.annotation-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Without a binding, the logging of Avro and Kafka complains on standard error. -->
     <dependency>
@@ -102,7 +129,34 @@
             <configuration>
               <outputFile>${project.build.directory}/changewire.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Parquet's private copy of Jackson only prints footers, so the bundle's own stands in for it. -->
+              <artifactSet>
+                <excludes>
+                  <exclude>org.apache.parquet:parquet-jackson</exclude>
+                </excludes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>shaded.parquet.com.fasterxml</pattern>
+                  <shadedPattern>com.fasterxml</shadedPattern>
+                </relocation>
+              </relocations>
               <filters>
+                <!-- These collections serve Parquet's reader. -->
+                <filter>
+                  <artifact>org.apache.parquet:parquet-hadoop</artifact>
+                  <excludes>
+                    <exclude>shaded/**</exclude>
+                  </excludes>
+                </filter>
+                <!-- Parquet's writer loads a reader of geometries, and is given none. -->
+                <filter>
+                  <artifact>org.locationtech.jts:jts-core</artifact>
+                  <includes>
+                    <include>org/locationtech/jts/geom/**</include>
+                    <include>org/locationtech/jts/io/*</include>
+                  </includes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
@@ -132,6 +186,9 @@
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Multi-Release>true</Multi-Release>
+                    <!-- Arrow reads the address of a direct buffer, and the compressors are native libraries. -->
+                    <Add-Opens>java.base/java.nio</Add-Opens>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
               </transformers>
@@ -188,6 +245,12 @@
           <groupId>io.changewire</groupId>
           <artifactId>example-custom-decoder</artifactId>
           <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>1.5.6.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -77,8 +77,11 @@ public final class Main {
     /** Reading a command's annotations is slow, so a command that reads messages is set up without the others. */
     private static CommandLine withCommands(Console console, String... args) {
         CommandLine root = new CommandLine(new Main());
-        List<ReadingCommand> readers =
-                List.of(new InspectCommand(console), new DecodeCommand(console), new ConvertCommand(console));
+        List<ReadingCommand> readers = List.of(
+                new InspectCommand(console),
+                new DecodeCommand(console),
+                new ConvertCommand(console),
+                new ExportCommand(console));
         for (ReadingCommand reader : readers) {
             if (args.length > 0
                     && args[0].equals(

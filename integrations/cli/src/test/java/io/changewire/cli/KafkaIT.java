@@ -232,6 +232,58 @@ class KafkaIT {
     }
 
     @Test
+    void anExportHasEachRowsPartitionAndOffset() throws Exception {
+        broker.createTopic("exported", 2);
+        byte[] truncate =
+                Samples.statement("TRUNCATE", "items", "TRUNCATE items").getBytes(UTF_8);
+        broker.send(List.of(
+                new ProducerRecord<>("exported", 0, null, insert(1)),
+                new ProducerRecord<>("exported", 1, null, insert(2)),
+                new ProducerRecord<>("exported", 1, null, truncate),
+                new ProducerRecord<>("exported", 1, null, insert(3))));
+
+        read("export", "exported", "--from-beginning", "--out", folder);
+
+        assertThat(DuckDb.lines("SELECT id, _partition, _offset FROM '" + folder + "/*.parquet' ORDER BY id"))
+                .containsExactly("1 | 0 | 0", "2 | 1 | 0", "3 | 1 | 2");
+        assertThat(DuckDb.lines("SELECT kind, _partition, _offset FROM '" + folder + "/_events.jsonl'"))
+                .containsExactly("truncate | 1 | 1");
+    }
+
+    @Test
+    void theExportOfAnEndlessTopicAppearsWhenItIsTerminated() throws Exception {
+        broker.createTopic("endless", List.of(insert(1), insert(2), new byte[] {9}));
+        Object[] flags = {"--from-beginning", "--follow", "--out", folder, "--dead-letter", folder.resolve("dead")};
+        ProcessBuilder command = Bundle.java("-jar", Bundle.JAR);
+        Process process = command.command(
+                        Stream.concat(command.command().stream(), Stream.of(arguments("export", "endless", flags)))
+                                .toList())
+                .start();
+        try {
+            assertThat(process.errorReader(UTF_8).readLine()).contains("offset 2");
+
+            process.toHandle().destroy();
+
+            assertThat(process.inputReader(UTF_8).lines()).containsExactly("shop.items.1.parquet  2 rows");
+            assertThat(DuckDb.lines("SELECT id FROM '" + folder + "/*.parquet'"))
+                    .containsExactly("1", "2");
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    @Test
+    void theExportOfAnEndlessTopicKeepsWhatCameBeforeABadMessage() throws Exception {
+        broker.createTopic("spoilt", List.of(insert(1), new byte[] {9}, insert(2)));
+
+        Run run = read("export", "spoilt", "--from-beginning", "--follow", "--out", folder);
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("offset 1");
+        assertThat(DuckDb.lines("SELECT id FROM '" + folder + "/*.parquet'")).containsExactly("1");
+    }
+
+    @Test
     void followingTakesInAPartitionThatIsAddedLater() throws Exception {
         broker.createTopic("growing", List.of(insert(1)));
         Object[] flags = {

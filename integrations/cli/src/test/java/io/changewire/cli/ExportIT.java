@@ -1,0 +1,170 @@
+package io.changewire.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Exports by the bundle, in a process that is short of something or is ended. */
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ExportIT {
+    @TempDir
+    Path parent;
+
+    private Path out;
+
+    @BeforeEach
+    void nameTheFolder() {
+        out = parent.resolve("out");
+    }
+
+    private ProcessBuilder export(String heap, Object... args) {
+        return Bundle.java(Stream.concat(
+                        Stream.of(heap, "-XX:-UsePerfData", "-jar", Bundle.JAR, "export", "--out", out),
+                        Stream.of(args))
+                .toArray());
+    }
+
+    private static ProcessBuilder limited(String limit, ProcessBuilder java) {
+        java.command(Stream.concat(
+                        Stream.of("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash"), java.command().stream())
+                .toList());
+        return java;
+    }
+
+    private Path input(int messages, IntFunction<String> message) throws IOException {
+        Path file = parent.resolve("input.jsonl");
+        try (Writer writer = Files.newBufferedWriter(file)) {
+            for (int id = 0; id < messages; id++) {
+                writer.write(message.apply(id));
+            }
+        }
+        return file;
+    }
+
+    /** Returns once the process has taken in more than a pipe holds, and so has begun its export. */
+    private Process startOnAnOpenPipe() throws IOException {
+        Process process = export("-Xmx128m", "-").start();
+        process.getOutputStream().write(Samples.inserts(1, 20_000).getBytes(UTF_8));
+        process.getOutputStream().flush();
+        return process;
+    }
+
+    @Test
+    void aKilledRunShowsNoFileAndKeepsOthersOutOnlyWhileItLives() throws Exception {
+        Path small = input(3, id -> Samples.insert(id, "item"));
+        Process process = startOnAnOpenPipe();
+        try {
+            assertThat(Run.of("export", "--out", out, small).err()).contains("another export is writing");
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+        assertThat(ExportTest.namesIn(out)).containsExactly(".changewire-drafts");
+
+        assertThat(Run.process(export("-Xmx128m", small)).lines()).containsExactly("shop.items.1.parquet  3 rows");
+        assertThat(ExportTest.namesIn(out)).containsExactly("_events.jsonl", "shop.items.1.parquet");
+        assertThat(DuckDb.lines("SELECT id FROM '" + out + "/*.parquet'")).containsExactly("0", "1", "2");
+    }
+
+    @Test
+    void aRunThatIsEndedBeforeItsInputLeavesNothing() throws Exception {
+        Process process = startOnAnOpenPipe();
+        try {
+            process.toHandle().destroy();
+            try {
+                while (process.isAlive()) {
+                    process.getOutputStream().write(Samples.inserts(1, 100).getBytes(UTF_8));
+                }
+            } catch (IOException ended) {
+                process.waitFor();
+            }
+            assertThat(process.errorReader(UTF_8).lines()).anyMatch(line -> line.contains("no file was written"));
+            assertThat(out).isEmptyDirectory();
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    @Test
+    void aFileThatCannotBeWrittenLeavesNone() throws Exception {
+        Random random = new Random(1);
+        Path input = input(
+                3000,
+                id -> Samples.insert(id, new BigInteger(4000, random).toString(32))
+                        .replace("\"items\"", id == 0 ? "\"first\"" : "\"items\""));
+
+        Run run = Run.process(limited("-f 1000", export("-Xmx128m", input)));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("cannot write the output: File too large");
+        assertThat(out).isEmptyDirectory();
+    }
+
+    @Test
+    void manyTablesNeedFewOpenFiles() throws Exception {
+        exportsTables(300, 40, "-Xmx48m", "parquet");
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "arrow"})
+    void fiveThousandTablesFitASmallHeap(String type) throws Exception {
+        exportsTables(5000, 60, "-Xmx96m", type);
+    }
+
+    private void exportsTables(int tables, int rows, String heap, String type) throws Exception {
+        String text = "x".repeat(1000);
+        Path input = input(tables * rows, id -> Samples.insert(id, text).replace("items", "t" + id % tables));
+
+        Run run = Run.process(limited("-n 64", export(heap, "--as", type, input)));
+
+        assertThat(run.lines()).as(run.err()).hasSize(tables).allMatch(line -> line.endsWith(" " + rows + " rows"));
+        if (type.equals("parquet")) {
+            String files = "'" + out + "/*.parquet'";
+            assertThat(DuckDb.lines("SELECT count(DISTINCT id), bool_and(id = _seq AND name = '" + text + "'),"
+                            + " bool_and(filename LIKE '%.t' || id % " + tables + " || '.1.parquet') FROM " + files))
+                    .containsExactly(tables * rows + " | true | true");
+            assertThat(DuckDb.lines("SELECT DISTINCT num_row_groups FROM parquet_file_metadata(" + files + ")"))
+                    .containsExactly("1");
+        }
+    }
+
+    @Tag("full")
+    @Test
+    void aLogLargerThanTheHeapHasRowGroupsInOrder() throws Exception {
+        String text = "x".repeat(2000);
+        Path input = input(200_000, id -> Samples.insert(id, text + id));
+
+        assertThat(Run.process(export("-Xmx96m", input)).status()).isZero();
+
+        assertThat(DuckDb.lines("SELECT count(*), bool_and(id = file_row_number AND name = '" + text + "' || id) FROM '"
+                        + out + "/*.parquet'"))
+                .containsExactly("200000 | true");
+    }
+
+    @Tag("full")
+    @Test
+    void aHugeValueArrivesWhole() throws Exception {
+        Path input = input(3, id -> Samples.insert(id, "v".repeat(id == 1 ? 60 << 20 : 1)));
+
+        assertThat(Run.process(export("-Xmx1g", input)).status()).isZero();
+
+        assertThat(DuckDb.lines("SELECT length(name) FROM '" + out + "/*.parquet'"))
+                .isEqualTo(List.of("1", Integer.toString(60 << 20), "1"));
+    }
+}

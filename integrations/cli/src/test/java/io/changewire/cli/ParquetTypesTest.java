@@ -1,0 +1,317 @@
+package io.changewire.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.changewire.cli.export.parquet.ParquetBatchWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.Decimal256Vector;
+import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FixedSizeBinaryVector;
+import org.apache.arrow.vector.FloatingPointVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Arrow's vectors, written as Parquet, are what DuckDB reads. */
+class ParquetTypesTest {
+    private static final ArrowType INT = new ArrowType.Int(32, true);
+    private static final ArrowType TEXT = new ArrowType.Utf8();
+    private static final long MICROS = 1_709_285_400_123_456L;
+
+    @TempDir
+    Path folder;
+
+    /** An Arrow type, DuckDB's name for it, then the least and the greatest value, and DuckDB's text of the two. */
+    static Stream<Arguments> types() {
+        return Stream.of(
+                type(new ArrowType.Bool(), "BOOLEAN", false, true),
+                type(new ArrowType.Int(8, true), "TINYINT", -128L, 127L),
+                type(new ArrowType.Int(16, true), "SMALLINT", -32768L, 32767L),
+                type(INT, "INTEGER", -2147483648L, 2147483647L),
+                type(new ArrowType.Int(64, true), "BIGINT", Long.MIN_VALUE, Long.MAX_VALUE),
+                type(new ArrowType.Int(8, false), "UTINYINT", 1L, 255L),
+                type(new ArrowType.Int(16, false), "USMALLINT", 1L, 65535L),
+                type(new ArrowType.Int(32, false), "UINTEGER", 1L, 4294967295L),
+                type(new ArrowType.Int(64, false), "UBIGINT", 1L, -1L, "1", "18446744073709551615"),
+                type(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE), "FLOAT", -1.5, 0.1),
+                type(new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE), "DOUBLE", -1.5, 0.1),
+                decimal(9, 2, 128),
+                decimal(10, 2, 128),
+                decimal(18, 4, 128),
+                decimal(19, 0, 128),
+                decimal(38, 10, 128),
+                decimal(38, 10, 256),
+                type(
+                        new ArrowType.Decimal(65, 2, 256),
+                        "DOUBLE",
+                        new BigDecimal("-1.5").setScale(2),
+                        new BigDecimal("1024").setScale(2),
+                        "-1.5",
+                        "1024.0"),
+                type(TEXT, "VARCHAR", "", "北京 😀"),
+                type(new ArrowType.Binary(), "BLOB", new byte[] {0}, new byte[] {-1, 65}, "\\x00", "\\xFFA"),
+                type(new ArrowType.Date(DateUnit.DAY), "DATE", -719162L, 2932896L, "0001-01-01", "9999-12-31"),
+                type(
+                        new ArrowType.Time(TimeUnit.MICROSECOND, 64),
+                        "TIME",
+                        0L,
+                        1_000_001L,
+                        "00:00:00",
+                        "00:00:01.000001"),
+                type(new ArrowType.Duration(TimeUnit.MICROSECOND), "BIGINT", -3020399000000L, 3020399000000L),
+                type(
+                        new ArrowType.Timestamp(TimeUnit.MICROSECOND, null),
+                        "TIMESTAMP",
+                        -1L,
+                        MICROS,
+                        "1969-12-31 23:59:59.999999",
+                        "2024-03-01 09:30:00.123456"),
+                type(
+                        new ArrowType.Timestamp(TimeUnit.NANOSECOND, null),
+                        "TIMESTAMP_NS",
+                        -1L,
+                        MICROS * 1000 + 789,
+                        "1969-12-31 23:59:59.999999999",
+                        "2024-03-01 09:30:00.123456789"),
+                type(
+                        new ArrowType.Timestamp(TimeUnit.MICROSECOND, "Asia/Shanghai"),
+                        "TIMESTAMP WITH TIME ZONE",
+                        0L,
+                        MICROS,
+                        "1970-01-01 00:00:00+00",
+                        "2024-03-01 09:30:00.123456+00"),
+                type(
+                        new ArrowType.Timestamp(TimeUnit.NANOSECOND, "UTC"),
+                        "TIMESTAMP WITH TIME ZONE",
+                        0L,
+                        MICROS * 1000,
+                        "1970-01-01 00:00:00+00",
+                        "2024-03-01 09:30:00.123456+00"),
+                Arguments.of(extension(TEXT, "arrow.json"), "JSON", "[1]", "{}", "[1]", "{}"),
+                Arguments.of(
+                        extension(new ArrowType.FixedSizeBinary(16), "arrow.uuid"),
+                        "UUID",
+                        new byte[16],
+                        HexFormat.of().parseHex("a0eebc999c0b4ef8bb6d6bb9bd380a11"),
+                        "00000000-0000-0000-0000-000000000000",
+                        "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"));
+    }
+
+    private static Arguments type(ArrowType type, String name, Object least, Object greatest) {
+        return type(type, name, least, greatest, least.toString(), greatest.toString());
+    }
+
+    private static Arguments type(ArrowType type, String name, Object least, Object greatest, String low, String high) {
+        return Arguments.of(Field.nullable("v", type), name, least, greatest, low, high);
+    }
+
+    private static Arguments decimal(int precision, int scale, int bits) {
+        BigDecimal most = new BigDecimal("9".repeat(precision)).movePointLeft(scale);
+        String name = "DECIMAL(" + precision + "," + scale + ")";
+        return type(new ArrowType.Decimal(precision, scale, bits), name, most.negate(), most);
+    }
+
+    private static Field extension(ArrowType type, String name) {
+        return new Field("v", new FieldType(true, type, null, Map.of("ARROW:extension:name", name)), null);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("types")
+    void extremeValuesAndNullKeepTheirType(
+            Field field, String name, Object least, Object greatest, String low, String high) throws IOException {
+        String file = write(field, Arrays.asList(greatest, null, least), 2);
+
+        assertThat(DuckDb.lines("SELECT typeof(v), v FROM " + file))
+                .containsExactly(name + " | " + high, name + " | null", name + " | " + low);
+        // DuckDB skips a row group whose statistics rule a value out.
+        for (String text : List.of(low, high)) {
+            assertThat(DuckDb.lines("SELECT count(*) FROM %s WHERE v = '%s'::%s".formatted(file, text, name)))
+                    .containsExactly("1");
+        }
+    }
+
+    @Test
+    void statisticsHideNoNanAndNoLongText() throws IOException {
+        ArrowType real = new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+        String reals = write(Field.nullable("v", real), List.of(1.0, Double.NaN, -0.0, Double.NEGATIVE_INFINITY), 9);
+        assertThat(DuckDb.lines("FROM " + reals)).containsExactly("1.0", "nan", "-0.0", "-inf");
+        assertThat(DuckDb.lines("FROM " + reals + " WHERE v = 'nan'::DOUBLE")).containsExactly("nan");
+
+        String text = "语".repeat(5000);
+        String texts = write(Field.nullable("v", TEXT), List.of(text + "a", text + "b"), 9);
+        assertThat(DuckDb.lines("SELECT right(max(v), 1), length(min(v)) FROM " + texts))
+                .containsExactly("b | 5001");
+    }
+
+    @Test
+    void nestedValuesKeepEachNullAndEmptyPart() throws IOException {
+        Field entries = new Field(
+                "entries",
+                FieldType.notNullable(new ArrowType.Struct()),
+                List.of(
+                        Field.notNullable("key", TEXT),
+                        nested("value", new ArrowType.List(), Field.nullable("i", INT))));
+        Field record = nested(
+                "item",
+                new ArrowType.Struct(),
+                Field.notNullable("n", INT),
+                nested("a.b", new ArrowType.Map(false), entries));
+        Random random = new Random(1);
+        List<Object> rows = Stream.generate(() -> listOf(
+                        random,
+                        () -> random.nextInt(5) == 0 ? null : Arrays.asList(random.nextLong(9), randomMap(random))))
+                .limit(45_000)
+                .toList();
+
+        String file = write(nested("v", new ArrowType.List(), record), rows, 7_000);
+
+        assertThat(DuckDb.lines("SELECT to_json(v) FROM " + file))
+                .isEqualTo(rows.stream().map(ParquetTypesTest::json).toList());
+    }
+
+    private static Object randomMap(Random random) {
+        int[] keys = {0};
+        return listOf(
+                random,
+                () -> Arrays.asList(
+                        "k" + keys[0]++, listOf(random, () -> random.nextBoolean() ? null : random.nextLong(1000))));
+    }
+
+    /** NULL, or a list of up to two elements. */
+    private static Object listOf(Random random, Supplier<Object> element) {
+        int size = random.nextInt(-1, 3);
+        return size < 0 ? null : Stream.generate(element).limit(size).toList();
+    }
+
+    private static String json(Object row) {
+        return joined(
+                row,
+                "[]",
+                record -> record == null
+                        ? "null"
+                        : "{\"n\":" + part(record, 0) + ",\"a.b\":"
+                                + joined(
+                                        part(record, 1),
+                                        "{}",
+                                        entry -> "\"" + part(entry, 0) + "\":"
+                                                + joined(part(entry, 1), "[]", String::valueOf))
+                                + "}");
+    }
+
+    private static Object part(Object parts, int index) {
+        return ((List<?>) parts).get(index);
+    }
+
+    private static String joined(Object list, String brackets, Function<Object, String> text) {
+        return list == null
+                ? "null"
+                : brackets.charAt(0)
+                        + String.join(",", ((List<?>) list).stream().map(text).toList())
+                        + brackets.charAt(1);
+    }
+
+    @Test
+    void aColumnOutgrowsItsDictionary() throws IOException {
+        List<Object> rows = new ArrayList<>();
+        IntStream.range(0, 50_000).forEach(row -> rows.add(row < 25_000 ? "few" + row % 3 : "many".repeat(20) + row));
+
+        assertThat(DuckDb.lines("FROM " + write(Field.notNullable("v", TEXT), rows, 1000)))
+                .isEqualTo(rows);
+    }
+
+    private static Field nested(String name, ArrowType type, Field... children) {
+        return new Field(name, FieldType.nullable(type), List.of(children));
+    }
+
+    private String write(Field field, List<?> rows, int rowsOfABatch) throws IOException {
+        Path file = Files.createTempFile(folder, "", ".parquet");
+        try (BufferAllocator allocator = new RootAllocator();
+                VectorSchemaRoot vectors = VectorSchemaRoot.create(new Schema(List.of(field)), allocator);
+                OutputStream out = Files.newOutputStream(file)) {
+            ParquetBatchWriter writer = new ParquetBatchWriter(vectors, out);
+            for (int first = 0; first < rows.size(); first += rowsOfABatch) {
+                int count = Math.min(rowsOfABatch, rows.size() - first);
+                vectors.allocateNew();
+                for (int row = 0; row < count; row++) {
+                    set(vectors.getVector(0), row, rows.get(first + row));
+                }
+                vectors.setRowCount(count);
+                writer.writeBatch();
+            }
+            writer.endGroup();
+            writer.finish();
+        }
+        return DuckDb.parquet(file);
+    }
+
+    /** A struct is the list of its fields' values, and a map is a list of structs. */
+    private static void set(FieldVector vector, int at, Object value) {
+        if (value == null) {
+            vector.setNull(at);
+        } else if (vector instanceof ListVector list) {
+            int next = list.startNewValue(at);
+            for (Object element : (List<?>) value) {
+                set(list.getDataVector(), next++, element);
+            }
+            list.endValue(at, ((List<?>) value).size());
+        } else if (vector instanceof StructVector struct) {
+            struct.setIndexDefined(at);
+            for (int field = 0; field < struct.size(); field++) {
+                set(struct.getChildrenFromFields().get(field), at, part(value, field));
+            }
+        } else if (vector instanceof BaseVariableWidthVector bytes) {
+            bytes.setSafe(at, value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value);
+        } else if (vector instanceof FixedSizeBinaryVector bytes) {
+            bytes.setSafe(at, (byte[]) value);
+        } else if (vector instanceof BitVector bits) {
+            bits.setSafe(at, (Boolean) value ? 1 : 0);
+        } else if (vector instanceof BaseIntVector integers) {
+            integers.setWithPossibleTruncate(at, (Long) value);
+        } else if (vector instanceof FloatingPointVector reals) {
+            reals.setSafeWithPossibleTruncate(at, (Double) value);
+        } else if (vector instanceof DecimalVector decimals) {
+            decimals.setSafe(at, (BigDecimal) value);
+        } else if (vector instanceof Decimal256Vector decimals) {
+            decimals.setSafe(at, (BigDecimal) value);
+        } else {
+            // Dates and times are counts, of which a narrow vector takes the first bytes.
+            BaseFixedWidthVector times = (BaseFixedWidthVector) vector;
+            times.setIndexDefined(at);
+            times.getDataBuffer().setLong((long) at * times.getTypeWidth(), (Long) value);
+        }
+    }
+}

@@ -7,6 +7,7 @@ import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
+import io.changewire.internal.table.LogOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -185,7 +186,7 @@ final class Table {
         if (last != null
                 && last.partition() != stamp.partition()
                 && stamp.source().position().isPresent()
-                && Stamp.compare(stamp.source(), last.source()) <= 0) {
+                && LogOrder.compare(stamp.source(), last.source()) <= 0) {
             return false;
         }
         for (Stamp row : (rows instanceof KeylessRows ? latestOfEachPartition() : committed).values()) {

@@ -65,6 +65,11 @@ public final class CellRow extends RowImage {
         return (CellRow) row;
     }
 
+    /** Roughly the memory that this row holds, apart from values that were given as objects. */
+    public long weight() {
+        return bytes.length + (long) Long.BYTES * cells.length;
+    }
+
     @Override
     public RowSchema schema() {
         return schema;

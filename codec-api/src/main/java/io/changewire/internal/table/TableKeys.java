@@ -39,7 +39,7 @@ public final class TableKeys {
                 throw new IllegalArgumentException("it gives two keys for " + table);
             }
             if (table.contains("*")) {
-                byWildcard.put(Pattern.compile(Pattern.quote(table).replace("*", "\\E.*\\Q"), Pattern.DOTALL), columns);
+                byWildcard.put(wildcard(table), columns);
             }
             end = entry.end();
         }
@@ -60,6 +60,11 @@ public final class TableKeys {
             throw new IllegalArgumentException("the key of " + table + " is not a list of different columns");
         }
         return List.copyOf(columns);
+    }
+
+    /** The pattern for a name in which {@code *} stands for any text. */
+    public static Pattern wildcard(String name) {
+        return Pattern.compile(Pattern.quote(name).replace("*", "\\E.*\\Q"), Pattern.DOTALL);
     }
 
     /** The names by which an option can mean a table, the most qualified first, in lower case. */

@@ -7,6 +7,7 @@ import io.changewire.ChangeEvent;
 import io.changewire.Column;
 import io.changewire.DecodeException;
 import io.changewire.RowChange;
+import io.changewire.RowSchema;
 import io.changewire.Statement;
 import io.changewire.TableId;
 import io.changewire.WireMessage;
@@ -19,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,7 @@ public final class ArrowBatcher implements AutoCloseable {
 
     private final ChangeDecoder decoder;
     private final Predicate<ChangeEvent> endsBatches;
+    private final Layout layout;
     private final PendingBatches pending;
     private long sequence;
     private boolean closed;
@@ -40,8 +43,9 @@ public final class ArrowBatcher implements AutoCloseable {
     private ArrowBatcher(Builder builder) {
         decoder = builder.decoder;
         endsBatches = builder.wantedEvents;
+        layout = new Layout(Set.copyOf(builder.parts), builder.asText);
         pending = new PendingBatches(
-                new Layout(Set.copyOf(builder.parts), builder.asText),
+                layout,
                 builder.maxRows,
                 builder.maxBytes,
                 builder.allocator,
@@ -116,6 +120,11 @@ public final class ArrowBatcher implements AutoCloseable {
         sequence += events.size();
         pending.deliverComplete();
         return others;
+    }
+
+    /** The Arrow schema of the batches that have rows of this schema, for a file or a table that may get no rows. */
+    public Schema arrowSchema(RowSchema rows) {
+        return new TableBuffer(rows, layout, new Heap()).arrowSchema;
     }
 
     /** Delivers every row that has been added. Call it before you commit a queue's offsets. */

@@ -13,6 +13,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class TableBuffer {
     final Heap heap;
     final String prefix;
+    final Schema arrowSchema;
     RowSchema schema;
     /** The rows of the messages that were added whole. */
     int committed;
@@ -20,7 +21,6 @@ final class TableBuffer {
     private final OwnColumns own;
     private final ColumnBuffer[] columns;
     private final List<ColumnBuffer> all = new ArrayList<>();
-    private final Schema arrowSchema;
     private int size;
 
     TableBuffer(RowSchema schema, Layout layout, Heap allTables) {

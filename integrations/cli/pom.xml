@@ -61,6 +61,10 @@
       <groupId>io.changewire</groupId>
       <artifactId>codec-arrow</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-tables</artifactId>
+    </dependency>
     <!-- It has Parquet's file writer, which runs without Hadoop if it is given a stream and a compressor. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>

@@ -5,6 +5,7 @@ import io.changewire.cli.export.Export;
 import io.changewire.cli.export.FileType;
 import io.changewire.cli.export.Settings;
 import io.changewire.cli.terminal.Console;
+import io.changewire.cli.terminal.Failure;
 import io.changewire.internal.option.OptionKeys;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Option;
         description = "Writes each table's changes, or its latest rows, as a Parquet or Arrow file with typed columns.",
         footer = {
             "  changewire export --out changes orders.jsonl",
-            "  changewire export --out changes --as arrow orders.frames",
+            "  changewire export --out tables --latest --as arrow orders.frames",
             "  changewire export --out changes --bootstrap-server localhost:9092 --topic orders --from-beginning",
             "",
             "The option text-columns names columns to write as text, as in -o text-columns=orders.paid_at.",
@@ -36,6 +37,9 @@ final class ExportCommand extends ReadingCommand {
     @Option(names = "--as", paramLabel = "TYPE", order = 2, description = "parquet or arrow. Default: parquet.")
     private FileType type = FileType.PARQUET;
 
+    @Option(names = "--latest", order = 3, description = "Write each table as it stands at the end, not its changes.")
+    private boolean latest;
+
     @Option(names = "--before-images", order = 4, description = "Add a column for each update's old row.")
     private boolean beforeImages;
 
@@ -48,6 +52,9 @@ final class ExportCommand extends ReadingCommand {
 
     @Override
     void run(Providers providers, Map<String, String> options) {
+        if (latest && (beforeImages || sourceFacts)) {
+            throw Failure.badUsage("--before-images and --source-facts describe changes, so they do not go with --latest");
+        }
         Map<String, String> forDecoder = checked(() -> {
             var ofDecoder = providers.decoderOptions(format);
             OptionKeys.requireKnown(
@@ -56,7 +63,7 @@ final class ExportCommand extends ReadingCommand {
             return OptionKeys.declaredBy(ofDecoder, options);
         });
         Settings settings =
-                new Settings(folder, type, kafka.areGiven(), kafka.follows(), beforeImages, sourceFacts, options);
+                new Settings(folder, type, latest, kafka.areGiven(), kafka.follows(), beforeImages, sourceFacts, options);
         read(providers, forDecoder, () -> Export.open(settings, console));
     }
 }

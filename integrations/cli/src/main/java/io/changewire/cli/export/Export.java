@@ -26,7 +26,7 @@ public final class Export implements Output {
         this.console = console;
         folder = ExportFolder.open(settings.folder());
         files = new TableFiles(settings, folder);
-        content = new ChangeLog(settings, folder, files);
+        content = settings.latest() ? new LatestRows(files) : new ChangeLog(settings, folder, files);
         if (settings.follows()) {
             console.interruption().waitForTheEnd();
         } else {
@@ -84,7 +84,7 @@ public final class Export implements Output {
                 files;
                 content) {
             // The log of an endless topic is as good for ending at a bad message as for ending at Ctrl-C.
-            if (hasRead && !hasEnded && settings.follows()) {
+            if (hasRead && !hasEnded && settings.follows() && !settings.latest()) {
                 end();
             }
         }

@@ -16,6 +16,7 @@ import java.util.Map;
 public record Settings(
         Path folder,
         FileType type,
+        boolean latest,
         boolean isOfTopic,
         boolean follows,
         boolean beforeImages,

@@ -7,6 +7,7 @@ import io.changewire.ColumnType;
 import io.changewire.DecodeException;
 import io.changewire.EncodeException;
 import io.changewire.RowChange;
+import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.arrow.ArrowBatcher;
 import io.changewire.arrow.TableBatch;
@@ -59,11 +60,7 @@ final class TableFiles implements AutoCloseable {
         try {
             batcher.addEvents(events, partition, offset);
         } catch (DecodeException e) {
-            for (ChangeEvent event : events) {
-                if (event instanceof RowChange change) {
-                    change.checkValues();
-                }
-            }
+            checkValues(events);
             throw new EncodeException(
                     settings.type().toString(),
                     e.table().orElse(TableId.UNKNOWN),
@@ -72,23 +69,41 @@ final class TableFiles implements AutoCloseable {
         }
     }
 
+    /** Throws {@link DecodeException} for the first value that contradicts its type. */
+    static void checkValues(List<? extends ChangeEvent> events) {
+        for (ChangeEvent event : events) {
+            if (event instanceof RowChange change) {
+                change.checkValues();
+            }
+        }
+    }
+
     private void add(TableBatch batch) {
-        Counted file = tables.computeIfAbsent(batch.table(), table -> new LinkedHashMap<>())
-                .computeIfAbsent(batch.vectors().getSchema(), schema -> newFile(batch));
+        Counted file = fileOf(batch.schema(), batch.vectors().getSchema());
         file.rows += batch.vectors().getRowCount();
         drafts.add(file.file, new VectorUnloader(batch.vectors()).getRecordBatch());
     }
 
-    private Counted newFile(TableBatch first) {
-        TableId table = first.table();
-        if (firstUntyped == null && first.schema().columns().stream().anyMatch(TableFiles::isUntyped)) {
+    /** Gives a table a file even if no batch comes. */
+    void open(RowSchema rows, Schema columns) {
+        fileOf(rows, columns);
+    }
+
+    private Counted fileOf(RowSchema rows, Schema columns) {
+        return tables.computeIfAbsent(rows.table(), table -> new LinkedHashMap<>())
+                .computeIfAbsent(columns, unused -> newFile(rows, columns));
+    }
+
+    private Counted newFile(RowSchema rows, Schema columns) {
+        TableId table = rows.table();
+        if (firstUntyped == null && rows.columns().stream().anyMatch(TableFiles::isUntyped)) {
             firstUntyped = table;
         }
         Map<String, String> facts = Map.of(
                 "changewire.database", table.database(),
                 "changewire.schema", table.schema(),
                 "changewire.table", table.name());
-        Schema schema = new Schema(first.vectors().getSchema().getFields(), facts);
+        Schema schema = new Schema(columns.getFields(), facts);
         return new Counted(new TableFile(settings.type(), schema, allocator, folder));
     }
 

@@ -1,0 +1,101 @@
+package io.changewire.cli.export;
+
+import io.changewire.ChangeEvent;
+import io.changewire.EncodeException;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.UnavailableException;
+import io.changewire.arrow.ArrowBatcher;
+import io.changewire.cli.input.Message;
+import io.changewire.cli.terminal.Console;
+import io.changewire.cli.terminal.Failure;
+import io.changewire.tables.FoldException;
+import io.changewire.tables.LatestState;
+import io.changewire.tables.TableStructure;
+import java.util.List;
+
+/** Each table as it stands at the end of the input. */
+final class LatestRows implements Content {
+    private static final int MESSAGES_BETWEEN_CHECKS = 256;
+
+    private final TableFiles files;
+    private final HeapGauge heap = new HeapGauge();
+    private LatestState state = new LatestState();
+    private long messages;
+
+    LatestRows(TableFiles files) {
+        this.files = files;
+    }
+
+    /** The fold keeps rows without reading them, so a bad value would surface only at the end, with no place to name. */
+    @Override
+    public void prepare(List<ChangeEvent> events) {
+        TableFiles.checkValues(events);
+    }
+
+    @Override
+    public void add(Message message, List<ChangeEvent> events) {
+        try {
+            for (ChangeEvent event : events) {
+                if (message.partition() < 0) {
+                    state.add(event);
+                } else {
+                    state.add(event, message.partition());
+                }
+            }
+        } catch (FoldException e) {
+            throw Failure.badData(message.where() + ": " + e.getMessage());
+        } catch (OutOfMemoryError e) {
+            throw tooLarge();
+        }
+        if ((++messages % MESSAGES_BETWEEN_CHECKS == 0 || events.size() > MESSAGES_BETWEEN_CHECKS) && heap.isFull()) {
+            throw tooLarge();
+        }
+    }
+
+    private Failure tooLarge() {
+        state = new LatestState();
+        return Failure.badData("the tables' rows do not fit in memory; give Java a larger heap, as with"
+                + " JAVA_OPTS=-Xmx16g, export fewer tables with --include-tables, or use Spark (see docs/spark.md)");
+    }
+
+    @Override
+    public void finish() {
+        try {
+            ArrowBatcher batcher = files.batcher().tableColumnsOnly().build();
+            for (TableStructure table : state.tables()) {
+                if (!table.columns().isEmpty()) {
+                    write(table, batcher);
+                }
+            }
+            files.finish(false);
+        } catch (FoldException | EncodeException | UnavailableException e) {
+            throw Failure.badData(String.valueOf(e.getMessage()));
+        } catch (OutOfMemoryError e) {
+            throw tooLarge();
+        }
+    }
+
+    private void write(TableStructure table, ArrowBatcher batcher) {
+        RowSchema schema = table.toSchema();
+        files.open(schema, batcher.arrowSchema(schema));
+        for (RowImage row : state.rows(table.table())) {
+            // A row can have its message's schema, with narrower types than the table has now.
+            RowImage.Builder copy = RowImage.builder(schema);
+            for (int column = 0; column < row.size(); column++) {
+                copy.set(column, row.get(column));
+            }
+            files.add(batcher, List.of(RowChange.insert(copy.build()).build()), -1, -1);
+        }
+        batcher.flush();
+    }
+
+    @Override
+    public void report(Console console) {}
+
+    @Override
+    public void close() {
+        state = new LatestState();
+    }
+}

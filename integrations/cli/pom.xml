@@ -41,11 +41,11 @@
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.mongodb</groupId>

@@ -1,5 +1,6 @@
 package io.changewire.cli.export.parquet;
 
+import io.changewire.internal.bytes.ByteSink;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
@@ -14,20 +15,22 @@ import org.apache.parquet.schema.MessageType;
 
 /** The rows of some batches, as compressed pages in memory. */
 final class RowGroup {
+    private final ZstdPages compressor = new ZstdPages();
     private final ColumnChunkPageWriteStore pages;
     private final List<ColumnChunk> columns;
     private long rows;
 
     RowGroup(MessageType schema, ParquetProperties properties) {
         pages = ColumnChunkPageWriteStore.builder()
-                .withCompressorProvider(column -> SnappyPages.INSTANCE)
+                .withCompressorProvider(column -> compressor)
                 .withSchema(schema)
                 .withAllocator(properties.getAllocator())
                 .withColumnIndexTruncateLength(properties.getColumnIndexTruncateLength())
                 .withPageWriteChecksumEnabled(properties.getPageWriteChecksumEnabled())
                 .build();
+        ByteSink scratch = new ByteSink(0);
         columns = schema.getColumns().stream()
-                .map(column -> new ColumnChunk(column, properties, pages.getPageWriter(column)))
+                .map(column -> new ColumnChunk(column, properties, pages.getPageWriter(column), scratch))
                 .toList();
     }
 
@@ -58,8 +61,9 @@ final class RowGroup {
 
     void writeTo(ParquetFileWriter file) throws IOException {
         for (ColumnChunk column : columns) {
-            column.finish();
+            column.endPage();
         }
+        compressor.release();
         file.startBlock(rows);
         pages.flushToFileWriter(file);
         file.endBlock();

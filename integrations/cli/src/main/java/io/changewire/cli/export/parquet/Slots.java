@@ -19,43 +19,59 @@ final class Slots {
     final int[] definition;
     final int[] repetition;
     private final int lists;
+    /** False only if no entry has ended. */
+    private final boolean anyEnded;
 
-    private Slots(int[] index, int[] definition, int[] repetition, int lists) {
+    private Slots(int[] index, int[] definition, int[] repetition, int lists, boolean anyEnded) {
         this.index = index;
         this.definition = definition;
         this.repetition = repetition;
         this.lists = lists;
+        this.anyEnded = anyEnded;
     }
 
     static Slots ofRows(int count) {
         int[] index = new int[count];
         Arrays.setAll(index, row -> row);
         int[] zeros = new int[count];
-        return new Slots(index, zeros, zeros, 0);
+        return new Slots(index, zeros, zeros, 0, false);
     }
 
     /** The entries after the step into a vector that can hold NULL. */
     Slots withoutNulls(FieldVector vector) {
-        int[] left = index.clone();
-        int[] levels = definition.clone();
-        boolean hasNulls = vector.getNullCount() > 0;
-        for (int i = 0; i < left.length; i++) {
-            if (left[i] == ENDED || (hasNulls && vector.isNull(left[i]))) {
-                left[i] = ENDED;
-            } else {
-                levels[i]++;
-            }
+        int[] levels = new int[index.length];
+        if (!anyEnded && vector.getNullCount() == 0) {
+            // Entries that have not ended are all at one level.
+            Arrays.fill(levels, levels.length == 0 ? 0 : definition[0] + 1);
+            return new Slots(index, levels, repetition, lists, false);
         }
-        return new Slots(left, levels, repetition, lists);
+        // A vector of Arrow's type NULL has no validity, and its bits stay zero.
+        byte[] valid = new byte[(vector.getValueCount() + Byte.SIZE - 1) / Byte.SIZE];
+        if (vector.getNullCount() < vector.getValueCount()) {
+            vector.getValidityBuffer().getBytes(0, valid);
+        }
+        int[] left = new int[index.length];
+        for (int i = 0; i < left.length; i++) {
+            int at = index[i];
+            int exists = at == ENDED ? 0 : (valid[at >> 3] >> (at & 7)) & 1;
+            left[i] = exists == 0 ? ENDED : at;
+            levels[i] = definition[i] + exists;
+        }
+        return new Slots(left, levels, repetition, lists, true);
     }
 
     /** The entries after the step from lists, or maps, to their elements. */
     Slots elementsOf(ListVector vector) {
+        if (vector.getDataVector().getValueCount() == 0) {
+            int[] ended = new int[index.length];
+            Arrays.fill(ended, ENDED);
+            return new Slots(ended, definition, repetition, lists + 1, true);
+        }
         int count = 0;
         for (int list : index) {
             count += Math.max(size(vector, list), 1);
         }
-        Slots elements = new Slots(new int[count], new int[count], new int[count], lists + 1);
+        Slots elements = new Slots(new int[count], new int[count], new int[count], lists + 1, true);
         int at = 0;
         for (int i = 0; i < index.length; i++) {
             int size = size(vector, index[i]);
@@ -70,6 +86,9 @@ final class Slots {
 
     /** The places of the entries that have a value, in rising order. */
     int[] present() {
+        if (!anyEnded) {
+            return index;
+        }
         int[] present = new int[index.length];
         int count = 0;
         for (int at : index) {

@@ -1,4 +1,4 @@
-/** Arrow's vectors as Parquet's columns. The Parquet library encodes the pages and lays out the file. */
+/** Arrow's vectors as Parquet's columns. The Parquet library encodes the levels, and lays out the pages and the file. */
 @NullMarked
 package io.changewire.cli.export.parquet;
 

@@ -66,15 +66,31 @@ public final class LineFraming implements Framing {
         @Override
         public @Nullable WireMessage next() throws IOException {
             line++;
-            int end = Bytes.indexOf(buffer, start, filled, '\n');
+            int end = endOfLine(start);
             while (end == filled) {
                 int scanned = filled - start;
                 if (!readMore()) {
                     return start == filled ? null : takeLine(filled);
                 }
-                end = Bytes.indexOf(buffer, start + scanned, filled, '\n');
+                end = endOfLine(start + scanned);
             }
             return takeLine(end);
+        }
+
+        /** Lines are long, so most of one is passed over four words at a time. */
+        private int endOfLine(int from) {
+            byte[] bytes = buffer;
+            int at = from;
+            for (int last = filled - 4 * Long.BYTES; at <= last; at += 4 * Long.BYTES) {
+                if ((lineFeeds(bytes, at) | lineFeeds(bytes, at + 8) | lineFeeds(bytes, at + 16) | lineFeeds(bytes, at + 24)) != 0) {
+                    break;
+                }
+            }
+            return Bytes.indexOf(bytes, at, filled, '\n');
+        }
+
+        private static long lineFeeds(byte[] bytes, int at) {
+            return Bytes.find(Bytes.word(bytes, at), '\n');
         }
 
         private WireMessage takeLine(int end) {

@@ -82,7 +82,11 @@ public final class LineFraming implements Framing {
             byte[] bytes = buffer;
             int at = from;
             for (int last = filled - 4 * Long.BYTES; at <= last; at += 4 * Long.BYTES) {
-                if ((lineFeeds(bytes, at) | lineFeeds(bytes, at + 8) | lineFeeds(bytes, at + 16) | lineFeeds(bytes, at + 24)) != 0) {
+                if ((lineFeeds(bytes, at)
+                                | lineFeeds(bytes, at + 8)
+                                | lineFeeds(bytes, at + 16)
+                                | lineFeeds(bytes, at + 24))
+                        != 0) {
                     break;
                 }
             }

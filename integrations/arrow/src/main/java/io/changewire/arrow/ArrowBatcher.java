@@ -45,12 +45,7 @@ public final class ArrowBatcher implements AutoCloseable {
         endsBatches = builder.wantedEvents;
         layout = new Layout(Set.copyOf(builder.parts), builder.asText);
         pending = new PendingBatches(
-                layout,
-                builder.maxRows,
-                builder.maxBytes,
-                builder.allocator,
-                builder.batches,
-                builder.otherEvents);
+                layout, builder.maxRows, builder.maxBytes, builder.allocator, builder.batches, builder.otherEvents);
     }
 
     /** A batcher with the defaults of {@link Builder}. */

@@ -53,7 +53,8 @@ final class ExportCommand extends ReadingCommand {
     @Override
     void run(Providers providers, Map<String, String> options) {
         if (latest && (beforeImages || sourceFacts)) {
-            throw Failure.badUsage("--before-images and --source-facts describe changes, so they do not go with --latest");
+            throw Failure.badUsage(
+                    "--before-images and --source-facts describe changes, so they do not go with --latest");
         }
         Map<String, String> forDecoder = checked(() -> {
             var ofDecoder = providers.decoderOptions(format);
@@ -62,8 +63,8 @@ final class ExportCommand extends ReadingCommand {
             Settings.TEXT_COLUMNS.valueIn(options);
             return OptionKeys.declaredBy(ofDecoder, options);
         });
-        Settings settings =
-                new Settings(folder, type, latest, kafka.areGiven(), kafka.follows(), beforeImages, sourceFacts, options);
+        Settings settings = new Settings(
+                folder, type, latest, kafka.areGiven(), kafka.follows(), beforeImages, sourceFacts, options);
         read(providers, forDecoder, () -> Export.open(settings, console));
     }
 }

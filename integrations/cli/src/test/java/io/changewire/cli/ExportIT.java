@@ -116,6 +116,27 @@ class ExportIT {
     }
 
     @Test
+    void latestRowsThatOutgrowTheHeapAreRefused() throws Exception {
+        Path input = input(60_000, id -> Samples.insert(id, "x".repeat(1000)));
+
+        Run run = Run.process(export("-Xmx48m", "--latest", input));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).hasLineCount(1).contains("do not fit in memory", "Spark");
+        assertThat(out).isEmptyDirectory();
+    }
+
+    @Test
+    void rowsThatWereDeletedTakeNoMemory() throws Exception {
+        Path input = input(
+                120_001,
+                id -> Samples.insert(id / 2, "x".repeat(1000)).replace("INSERT", id % 2 == 0 ? "INSERT" : "DELETE"));
+
+        assertThat(Run.process(export("-Xmx48m", "--latest", input)).lines())
+                .containsExactly("shop.items.parquet  1 row");
+    }
+
+    @Test
     void manyTablesNeedFewOpenFiles() throws Exception {
         exportsTables(300, 40, "-Xmx48m", "parquet");
     }

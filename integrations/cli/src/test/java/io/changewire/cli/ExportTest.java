@@ -260,7 +260,7 @@ class ExportTest {
         assertThat(Run.of("export", "--out", parent.resolve("maxwell"), TestData.capture("basic", "maxwell-json.jsonl"))
                         .err())
                 .contains("written as text", "column-types");
-        assertThat(export("").err()).contains("no rows");
+        assertThat(export("").err()).contains("no file of rows");
         assertThat(out.resolve(EVENTS)).isEmptyFile();
     }
 

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +49,9 @@ class ExportedCapturesTest {
     private static final String OWN_NOTATION =
             "(bytea|jsonb|text|boolean|double precision|timestamp.*)\\[]|hstore|bit.*|interval|time with time zone|geo.*"
                     + "|point|box|.*vec.*";
+
+    /** One has a column renamed without DDL, and the other's deletes do not hold its primary key. */
+    private static final String UNTOLD_TABLES = "pg_identity.*[.](evolving|acct_index)";
 
     @TempDir
     Path folder;
@@ -88,11 +92,78 @@ class ExportedCapturesTest {
                     .toList();
             assertThat(rows).as(table).hasSameSizeAs(changes);
             for (int i = 0; i < rows.size(); i++) {
-                compare(changes.get(i), rows.get(i), capture, faults);
+                faults.addAll(faultsOf(changes.get(i), rows.get(i), capture));
             }
         });
 
-        assertThat(faults).filteredOn(fault -> !isLoss(capture, fault)).isEmpty();
+        assertThat(faults).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("smallCapturesThatTellTheirTables")
+    void theLatestRowsAreTheDatabases(Path capture) {
+        Map<String, List<JsonNode>> tables = changesByTable(capture);
+        tables.keySet().removeIf(table -> table.matches(UNTOLD_TABLES));
+        export(
+                capture,
+                "--latest",
+                "--exclude-tables=" + UNTOLD_TABLES,
+                "-otable-keys=" + keys(tables),
+                "-ofull-row-tables=.*[.](acct_full|keyless|toast_full|t_.*)");
+        Set<String> faults = new TreeSet<>();
+
+        tables.forEach((table, changes) -> {
+            List<JsonNode> expected = lastChangeOfEachRow(changes);
+            List<Map<String, ExportedCell>> rows =
+                    new ArrayList<>(ExportedCell.rowsOf(folder.resolve(table + ".parquet")));
+            assertThat(rows).as(table).hasSameSizeAs(expected);
+            for (JsonNode change : expected) {
+                int match = IntStream.range(0, rows.size())
+                        .filter(row -> faultsOf(change, rows.get(row), capture).isEmpty())
+                        .findFirst()
+                        .orElse(0);
+                faults.addAll(faultsOf(change, rows.remove(match), capture));
+            }
+        });
+
+        assertThat(faults).isEmpty();
+    }
+
+    static Stream<Path> smallCapturesThatTellTheirTables() {
+        // The scenario ddl drops its tables, and Canal's JSON leaves the key out of a minimal update.
+        return smallCaptures()
+                .filter(capture -> !TestData.scenario(capture).equals("ddl"))
+                .filter(capture -> !capture.endsWith("minimal-image/canal-json.jsonl"));
+    }
+
+    private static List<JsonNode> lastChangeOfEachRow(List<JsonNode> changes) {
+        List<JsonNode> live = new ArrayList<>();
+        for (JsonNode change : changes) {
+            if (change.path("op").asText().equals("truncate")) {
+                live.clear();
+            }
+            live.stream()
+                    .filter(last -> last.path("after").equals(change.path("before")))
+                    .findFirst()
+                    .ifPresent(live::remove);
+            if (change.path("after").isObject()) {
+                live.add(change);
+            }
+        }
+        return live;
+    }
+
+    private static String keys(Map<String, List<JsonNode>> tables) {
+        return tables.values().stream()
+                .map(changes -> changes.get(0))
+                .filter(first -> !first.path("key").isEmpty())
+                .map(first -> first.path("key")
+                        .valueStream()
+                        .map(JsonNode::asText)
+                        .collect(Collectors.joining(
+                                "`,`", "`" + first.path("table").asText() + "`(`", "`)")))
+                .distinct()
+                .collect(Collectors.joining(","));
     }
 
     @Tag("full")
@@ -100,6 +171,13 @@ class ExportedCapturesTest {
     @MethodSource("largeCaptures")
     void soDoesThatOfALargeCapture(Path capture) throws IOException {
         theChangeLogHoldsEachNewRowOfTheDatabase(capture);
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @MethodSource("largeCaptures")
+    void soAreThoseOfALargeCapture(Path capture) {
+        theLatestRowsAreTheDatabases(capture);
     }
 
     @ParameterizedTest
@@ -139,7 +217,7 @@ class ExportedCapturesTest {
         if (TestData.name(capture).contains("maxwell")) {
             options.put("column-types", columnTypes(capture));
             // Maxwell sends values that these columns' types cannot hold.
-            options.put("exclude-columns", "t_int.*zerofill, t_bit.c_bit32, t_bit.c_bit64, t_enum.*_odd");
+            options.put("exclude-columns", "t_int.*zerofill, t_bit.c_bit32, t_bit.c_bit64, t_enum.*_odd, t_geo.c_*");
         }
         options.forEach((key, value) -> args.addAll(List.of("-o", key + "=" + value)));
         args.addAll(List.of(flags));
@@ -167,8 +245,16 @@ class ExportedCapturesTest {
                 .toList();
     }
 
-    /** The recorded inserts and updates, each with its table's types at that time. */
     private static Map<String, List<JsonNode>> newRowsByTable(Path capture) {
+        Map<String, List<JsonNode>> tables = changesByTable(capture);
+        tables.values()
+                .forEach(changes ->
+                        changes.removeIf(change -> !change.path("after").isObject()));
+        return tables;
+    }
+
+    /** The recorded changes, each with its table's types at that time. */
+    private static Map<String, List<JsonNode>> changesByTable(Path capture) {
         Map<String, List<JsonNode>> tables = new TreeMap<>();
         Map<String, JsonNode> types = new HashMap<>();
         for (byte[] line : TestData.messages(TestData.capture(TestData.scenario(capture), "truth.jsonl"))) {
@@ -176,16 +262,18 @@ class ExportedCapturesTest {
             String table = change.path("database").asText()
                     + (change.has("schema") ? "." + change.path("schema").asText() : "")
                     + "." + change.path("table").asText();
-            change.set("types", types.merge(table, change.path("types"), (old, own) -> own.isObject() ? own : old));
-            if (change.path("after").isObject()) {
+            if (change.has("table")) {
+                change.set("types", types.merge(table, change.path("types"), (old, own) -> own.isObject() ? own : old));
                 tables.computeIfAbsent(table, unused -> new ArrayList<>()).add(change);
             }
         }
         return tables;
     }
 
-    private static void compare(JsonNode change, Map<String, ExportedCell> row, Path capture, Set<String> faults) {
-        List<String> absent = List.of(row.get("_absent").text().split(","));
+    private static List<String> faultsOf(JsonNode change, Map<String, ExportedCell> row, Path capture) {
+        List<String> faults = new ArrayList<>();
+        boolean isLog = row.containsKey("_absent");
+        List<String> absent = isLog ? List.of(row.get("_absent").text().split(",")) : List.of();
         for (Map.Entry<String, JsonNode> truth : change.path("after").properties()) {
             String column = truth.getKey();
             String where = change.path("table").asText() + "." + column + ": ";
@@ -196,15 +284,18 @@ class ExportedCapturesTest {
                     && text != null
                     && (type.matches(OWN_NOTATION) || text.endsWith(" BC") || text.startsWith("{{"));
             if (cell == null || absent.contains(column)) {
-                if (!TestData.scenario(capture).equals("minimal-image")
-                        && change.path("unlogged_after")
-                                .valueStream()
-                                .noneMatch(it -> it.asText().equals(column))) {
+                if (!isLog
+                        || (!TestData.scenario(capture).equals("minimal-image")
+                                && change.path("unlogged_after")
+                                        .valueStream()
+                                        .noneMatch(it -> it.asText().equals(column)))) {
                     faults.add(where + "absent");
                 }
             } else if (!hasOwnNotation && !cell.is(type, text)) {
                 faults.add(where + truth.getValue() + " became " + cell);
             }
         }
+        faults.removeIf(fault -> isLoss(capture, fault));
+        return faults;
     }
 }

@@ -251,6 +251,22 @@ class KafkaIT {
     }
 
     @Test
+    void theLatestRowsOfATopicComeFromAllItsPartitions() throws Exception {
+        broker.createTopic("state", 2);
+        byte[] delete = Samples.insert(2, "item").replace("INSERT", "DELETE").getBytes(UTF_8);
+        broker.send(List.of(
+                new ProducerRecord<>("state", 0, null, insert(1)),
+                new ProducerRecord<>("state", 1, null, insert(2)),
+                new ProducerRecord<>("state", 1, null, delete),
+                new ProducerRecord<>("state", 1, null, insert(3))));
+
+        read("export", "state", "--from-beginning", "--latest", "--out", folder);
+
+        assertThat(DuckDb.lines("FROM '" + folder + "/shop.items.parquet' ORDER BY id"))
+                .containsExactly("1 | item", "3 | item");
+    }
+
+    @Test
     void theExportOfAnEndlessTopicAppearsWhenItIsTerminated() throws Exception {
         broker.createTopic("endless", List.of(insert(1), insert(2), new byte[] {9}));
         Object[] flags = {"--from-beginning", "--follow", "--out", folder, "--dead-letter", folder.resolve("dead")};

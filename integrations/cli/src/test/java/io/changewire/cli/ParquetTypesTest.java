@@ -7,9 +7,9 @@ import io.changewire.cli.export.parquet.ParquetBatchWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -178,6 +178,35 @@ class ParquetTypesTest {
     }
 
     @Test
+    void statisticsAreTheLeastAndTheGreatestValue() throws IOException {
+        Random random = new Random(2);
+        Supplier<Object> bytes = () -> {
+            // Few distinct bytes, so that values often share their first eight.
+            byte[] value = new byte[random.nextInt(12)];
+            for (int at = 0; at < value.length; at++) {
+                value[at] = random.nextInt(12) > 0 ? 0 : (byte) (random.nextInt(3) * 127 + 1);
+            }
+            return value;
+        };
+        Supplier<Object> decimals = () -> new BigDecimal(
+                new BigInteger(random.nextInt(60, 68), random).multiply(BigInteger.valueOf(random.nextInt(-1, 2))));
+        for (int round = 0; round < 40; round++) {
+            boolean isBinary = round % 2 == 0;
+            List<Object> rows = Stream.generate(isBinary ? bytes : decimals)
+                    .limit(random.nextInt(1, 6))
+                    .toList();
+            String file = write(
+                    Field.nullable("v", isBinary ? new ArrowType.Binary() : new ArrowType.Decimal(30, 0, 128)),
+                    rows,
+                    4);
+
+            assertThat(DuckDb.lines("SELECT stats_min_value, stats_max_value FROM "
+                            + file.replace("read_parquet", "parquet_metadata")))
+                    .isEqualTo(DuckDb.lines("SELECT first(v ORDER BY v), last(v ORDER BY v) FROM " + file));
+        }
+    }
+
+    @Test
     void nestedValuesKeepEachNullAndEmptyPart() throws IOException {
         Field entries = new Field(
                 "entries",
@@ -245,12 +274,18 @@ class ParquetTypesTest {
     }
 
     @Test
-    void aColumnOutgrowsItsDictionary() throws IOException {
-        List<Object> rows = new ArrayList<>();
-        IntStream.range(0, 50_000).forEach(row -> rows.add(row < 25_000 ? "few" + row % 3 : "many".repeat(20) + row));
+    void aColumnRunsOverManyPages() throws IOException {
+        List<String> texts = IntStream.range(0, 50_000)
+                .mapToObj(row -> "text".repeat(row % 30) + row)
+                .toList();
+        List<Boolean> flags = IntStream.range(0, 50_000)
+                .mapToObj(row -> row % 7 == 0 ? null : row % 3 == 0)
+                .toList();
 
-        assertThat(DuckDb.lines("FROM " + write(Field.notNullable("v", TEXT), rows, 1000)))
-                .isEqualTo(rows);
+        assertThat(DuckDb.lines("FROM " + write(Field.notNullable("v", TEXT), texts, 1000)))
+                .isEqualTo(texts);
+        assertThat(DuckDb.lines("FROM " + write(Field.nullable("v", new ArrowType.Bool()), flags, 999)))
+                .isEqualTo(flags.stream().map(String::valueOf).toList());
     }
 
     private static Field nested(String name, ArrowType type, Field... children) {

@@ -10,6 +10,7 @@ import io.changewire.arrow.ArrowBatcher;
 import io.changewire.cli.input.Message;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
+import io.changewire.cli.terminal.Text;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.LatestState;
 import io.changewire.tables.TableStructure;
@@ -56,8 +57,9 @@ final class LatestRows implements Content {
 
     private Failure tooLarge() {
         state = new LatestState();
-        return Failure.badData("the tables' rows do not fit in memory; give Java a larger heap, as with"
-                + " JAVA_OPTS=-Xmx16g, export fewer tables with --include-tables, or use Spark (see docs/spark.md)");
+        return Failure.badData(
+                "the tables' rows do not fit in memory; give Java a larger heap, as with"
+                        + " JAVA_OPTS=-Xmx16g, export fewer tables with --include-tables, or use Spark (docs/spark.md, \"Keeping a table by its key\")");
     }
 
     @Override
@@ -92,7 +94,13 @@ final class LatestRows implements Content {
     }
 
     @Override
-    public void report(Console console) {}
+    public void report(Console console) {
+        state.tables().stream()
+                .filter(table -> table.key().isEmpty() && !table.declared())
+                .findFirst()
+                .ifPresent(table -> console.report("no key is known, first for " + Text.name(table.table())
+                        + ", so a message that came twice counts twice; name the keys in the option table-keys"));
+    }
 
     @Override
     public void close() {

@@ -130,7 +130,7 @@ final class TableFiles implements AutoCloseable {
     /** Lists the files with their numbers of rows. */
     void report(Console console) {
         if (rowsByName.isEmpty()) {
-            console.report("the input has no rows, so no table has a file");
+            console.report("no file of rows was written, since the input leaves no table");
         }
         if (firstUntyped != null) {
             console.report("columns without a type are written as text, first in " + Text.name(firstUntyped)

@@ -52,7 +52,12 @@ final class Extremes {
             return length <= Long.BYTES || otherLength <= Long.BYTES
                     ? length - otherLength
                     : Arrays.compareUnsigned(
-                            bytes, start + Long.BYTES, start + length, bytes, otherStart + Long.BYTES, otherStart + otherLength);
+                            bytes,
+                            start + Long.BYTES,
+                            start + length,
+                            bytes,
+                            otherStart + Long.BYTES,
+                            otherStart + otherLength);
         }
 
         void set(long newHead, int newStart, int newLength) {

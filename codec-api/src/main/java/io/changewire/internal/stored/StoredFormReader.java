@@ -33,6 +33,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link StoredFormWriter} wrote. Events keep the array. Damage shows as any runtime exception. */
@@ -41,16 +42,25 @@ final class StoredFormReader {
     private final List<RowSchema> nested = new ArrayList<>();
 
     StoredFormReader(byte[] form) {
-        in = new StoredInput(form, 0);
+        this(form, 0);
+    }
+
+    StoredFormReader(byte[] form, int from) {
+        in = new StoredInput(form, from);
     }
 
     ChangeEvent event(byte[] schema) {
+        return eventUnder(() -> StoredSchemas.read(schema));
+    }
+
+    /** An event. Only a row change asks for its schema. */
+    ChangeEvent eventUnder(Supplier<RowSchema> schema) {
         int code = in.code();
         Source source = source();
         return switch (code) {
-            case 'i' -> rowChange(Operation.INSERT, schema, source);
-            case 'u' -> rowChange(Operation.UPDATE, schema, source);
-            case 'd' -> rowChange(Operation.DELETE, schema, source);
+            case 'i' -> rowChange(Operation.INSERT, schema.get(), source);
+            case 'u' -> rowChange(Operation.UPDATE, schema.get(), source);
+            case 'd' -> rowChange(Operation.DELETE, schema.get(), source);
             case StoredValue.OTHER_EVENT -> withoutRows(source);
             default -> throw new IllegalStateException("Unknown event " + code);
         };
@@ -62,10 +72,9 @@ final class StoredFormReader {
         return RowKey.of(values);
     }
 
-    private RowChange rowChange(Operation operation, byte[] schemaForm, Source source) {
+    private RowChange rowChange(Operation operation, RowSchema schema, Source source) {
         int rowIndex = in.integer();
         boolean snapshot = in.flag();
-        RowSchema schema = StoredSchemas.read(schemaForm);
         long[] cells = new long[schema.size()];
         RowImage old = in.flag() ? row(schema, cells, null) : null;
         RowChange.Builder change = old == null

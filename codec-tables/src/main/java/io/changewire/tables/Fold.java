@@ -5,6 +5,7 @@ import io.changewire.TableId;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Turns batches of events into the steps that bring a copy of their tables up to date: the net change of each key, in
@@ -30,8 +31,15 @@ public final class Fold {
      * @throws IOException if the bytes are damaged, or a newer release wrote them
      */
     public static Fold restore(byte[] saved) throws IOException {
+        return restore(List.of(saved));
+    }
+
+    /** As {@link #restore(byte[])}, from parts that {@link #save(Predicate)} gave. No two may hold the same table. */
+    public static Fold restore(List<byte[]> parts) throws IOException {
         Fold fold = new Fold();
-        SavedFold.read(saved, fold.tables);
+        for (byte[] part : parts) {
+            SavedFold.read(part, fold.tables);
+        }
         return fold;
     }
 
@@ -40,7 +48,12 @@ public final class Fold {
      * saving only after a batch that had a {@link Step.Restructure}. Every later release reads it.
      */
     public byte[] save() {
-        return SavedFold.write(tables);
+        return save(table -> true);
+    }
+
+    /** As {@link #save()}, for some tables. An engine can so fold each table in another task from batch to batch. */
+    public byte[] save(Predicate<TableId> wanted) {
+        return SavedFold.write(tables, wanted);
     }
 
     /**

@@ -5,6 +5,7 @@ import io.changewire.EventSerializer;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
+import io.changewire.TableId;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
@@ -15,6 +16,7 @@ import java.io.StreamCorruptedException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The stored form of what a fold knows. A table is stored as an event: the insert of a row of its defaults. */
 final class SavedFold {
@@ -22,12 +24,15 @@ final class SavedFold {
 
     private SavedFold() {}
 
-    static byte[] write(Tables tables) {
+    static byte[] write(Tables tables, Predicate<TableId> wanted) {
+        List<Table> kept = tables.all().stream()
+                .filter(table -> wanted.test(table.structure().table()))
+                .toList();
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeByte(VERSION);
-            out.writeInt(tables.all().size());
-            for (Table table : tables.all()) {
+            out.writeInt(kept.size());
+            for (Table table : kept) {
                 TableStructure structure = table.structure();
                 EventSerializer.write(
                         RowChange.insert(Rows.defaults(structure, structure.toSchema()))

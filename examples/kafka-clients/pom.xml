@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>codec-canal</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -91,6 +95,11 @@
     <dependency>
       <groupId>io.changewire</groupId>
       <artifactId>test-broker</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>test-database</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>io.changewire</groupId>
-      <artifactId>codec-api</artifactId>
+      <artifactId>codec-tables</artifactId>
     </dependency>
   </dependencies>
 

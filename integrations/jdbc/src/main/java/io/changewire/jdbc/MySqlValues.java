@@ -6,6 +6,7 @@ import io.changewire.InvalidDate;
 import io.changewire.internal.value.Temporals;
 import io.changewire.internal.value.ValueText;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,6 +21,10 @@ final class MySqlValues {
     static final String SET_UTC = "SET time_zone = '+00:00'";
 
     private static final int LAST_YEAR = 9999;
+    private static final int FIRST_OF_YEAR = 1901;
+    private static final int LAST_OF_YEAR = 2155;
+    /** In 2106, where the newest MariaDB ends. The others end in 2038. */
+    private static final long LAST_SECOND_OF_TIMESTAMP = 0xFFFF_FFFFL;
 
     private MySqlValues() {}
 
@@ -57,6 +62,26 @@ final class MySqlValues {
                     .advise("set the decoder's option invalid-dates=null to store NULL for them");
         }
         return ValueText.of(value, type);
+    }
+
+    /** The server would refuse such a value too, but its error quotes the value, and so cannot be shown. */
+    static void requireRange(Object value, TargetType target) {
+        boolean isOutside;
+        if (value instanceof Number number && target.family() != TargetType.Family.OTHER) {
+            long whole = number.longValue();
+            isOutside = target.name().startsWith("year")
+                    ? whole != 0 && (whole < FIRST_OF_YEAR || whole > LAST_OF_YEAR)
+                    : number.doubleValue() < 0
+                            && (target.name().contains("unsigned")
+                                    || target.name().startsWith("bit"));
+        } else if (value instanceof Instant instant) {
+            isOutside = instant.getEpochSecond() < 0 || instant.getEpochSecond() > LAST_SECOND_OF_TIMESTAMP;
+        } else {
+            isOutside = value instanceof Duration span && !Temporals.isTime(span);
+        }
+        if (isOutside) {
+            throw new DecodeException("the value is outside the type's range");
+        }
     }
 
     private static void requireYear(int year) {

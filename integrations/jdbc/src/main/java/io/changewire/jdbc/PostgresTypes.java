@@ -79,14 +79,14 @@ final class PostgresTypes {
         };
     }
 
-    /** The scale is 11 bits with a sign. A negative one rounds whole digits, which {@link TargetType} takes as 0. */
+    /** The modifier holds the precision, and below it the scale in 11 bits with a sign. */
     private static TargetType numeric(int modifier) {
         if (modifier < 0) {
             return plain(Family.DECIMAL, "numeric");
         }
         int scale = (modifier - HEADER) << 21 >> 21;
         int precision = (modifier - HEADER) >>> 16;
-        return new TargetType(Family.DECIMAL, "numeric", precision - Math.min(scale, 0), Math.max(scale, 0));
+        return new TargetType(Family.DECIMAL, "numeric", precision, scale);
     }
 
     private static TargetType plain(Family family, String name) {

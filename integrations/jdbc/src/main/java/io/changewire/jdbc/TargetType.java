@@ -7,9 +7,11 @@ import io.changewire.DecodeException;
 import io.changewire.InvalidDate;
 import io.changewire.internal.bytes.Digits;
 import io.changewire.internal.value.Conversions;
+import io.changewire.internal.value.Decimals;
 import io.changewire.internal.value.Fit;
 import io.changewire.internal.value.ValueText;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -52,10 +54,10 @@ record TargetType(
         return switch (family) {
             case BOOLEAN -> value instanceof Boolean ? value : toBoolean(Conversions.toLong(value, type));
             case INTEGER -> Fit.toInteger(value, type, size, name);
-            case DECIMAL -> isSpecial(value) ? value : Fit.toDecimal(value, type, size, scale);
+            case DECIMAL -> isSpecial(value) ? value : toDecimal(value, type);
             case BITS -> value instanceof byte[] ? value : Fit.toDecimal(value, type, UNLIMITED, 0);
-            case FLOAT -> Fit.toFloat(value, type);
-            case DOUBLE -> Fit.toDouble(value, type);
+            case FLOAT -> keepingDigits(Fit.toFloat(value, type));
+            case DOUBLE -> keepingDigits(Fit.toDouble(value, type));
             case DATE -> Conversions.toDate(value, type);
             case DATETIME -> toDateTime(value, type);
             case INSTANT -> {
@@ -77,6 +79,27 @@ record TargetType(
             throw new DecodeException("the value is neither 0 nor 1");
         }
         return number == 1;
+    }
+
+    /** PostgreSQL's numeric(5,-2) rounds to hundreds. */
+    private BigDecimal toDecimal(Object value, ColumnType type) {
+        if (size == UNLIMITED || scale >= 0) {
+            return Fit.toDecimal(value, type, size, scale);
+        }
+        BigDecimal number = Conversions.toDecimal(value, type);
+        Decimals.fit(number.scaleByPowerOfTen(scale), size, 0);
+        return number;
+    }
+
+    /** MySQL's DOUBLE(8,2) rounds to two digits after the point. */
+    private Number keepingDigits(Number value) {
+        if (scale != UNLIMITED && Double.isFinite(value.doubleValue())) {
+            BigDecimal rounded = new BigDecimal(value.doubleValue()).setScale(scale, RoundingMode.HALF_EVEN);
+            if ((value instanceof Float ? rounded.floatValue() : rounded.doubleValue()) != value.doubleValue()) {
+                throw new DecodeException("the value has more than " + scale + " digits after the point");
+            }
+        }
+        return value;
     }
 
     /** NaN and the infinities, which PostgreSQL's numeric can hold. */

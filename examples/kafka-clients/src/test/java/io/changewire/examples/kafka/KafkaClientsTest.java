@@ -15,6 +15,8 @@ import io.changewire.kafka.MessageKeyDeserializer;
 import io.changewire.testing.Manual;
 import io.changewire.testing.RecordedChange;
 import io.changewire.testing.TestData;
+import io.changewire.testing.database.Database;
+import io.changewire.testing.database.Server;
 import io.changewire.testing.kafka.Broker;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -116,6 +118,38 @@ class KafkaClientsTest {
 
         assertThat(printed.toString(UTF_8).lines()).containsExactlyElementsOf(expected);
         assertThat(TestData.root().resolve("docs/kafka.md")).content(UTF_8).contains(String.join("\n", expected));
+    }
+
+    @Test
+    void theDatabasesCopyEqualsItsSourceAfterARestart() throws Exception {
+        Database source = Server.afterWorkload("updates");
+        Database target = Server.POSTGRESQL.newDatabase();
+        broker.createTopic("copied", 1);
+
+        int sent = 0;
+        for (int end : new int[] {UPDATES.size() - 5, UPDATES.size()}) {
+            broker.send(UPDATES.subList(sent, end).stream()
+                    .map(value -> new ProducerRecord<byte[], byte[]>("copied", value))
+                    .toList());
+            sent = end;
+            ExecutorService program = Executors.newSingleThreadExecutor();
+            Future<?> run =
+                    program.submit(() -> DatabaseCopy.main(new String[] {broker.address(), "copied", target.url()}));
+            while (!run.isDone()
+                    && (!target.tables().contains("changewire_offsets")
+                            || target.query("SELECT 1 FROM changewire_offsets WHERE next_offset = " + end)
+                                    .isEmpty())) {
+                Thread.sleep(20);
+            }
+            if (run.isDone()) {
+                run.get();
+            }
+            program.shutdownNow();
+            program.awaitTermination(1, TimeUnit.MINUTES);
+        }
+
+        assertThat(source.tables())
+                .allSatisfy(table -> assertThat(target.rows(table)).isEqualTo(source.rows(table)));
     }
 
     @Test

@@ -1,0 +1,209 @@
+package io.changewire.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.changewire.ColumnType;
+import io.changewire.TableId;
+import io.changewire.internal.error.Messages;
+import io.changewire.tables.FoldException;
+import io.changewire.tables.Step;
+import io.changewire.tables.TableChange;
+import io.changewire.tables.TableChange.Place;
+import io.changewire.tables.TableColumn;
+import io.changewire.tables.TableStructure;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the target does for each change of a table. An action runs at most one statement that is unsafe to repeat, and that
+ * statement changes how its table looks, so {@link DdlJournal} can tell whether it ran. What the target shows to be done
+ * already is passed over.
+ */
+final class DdlActions {
+    private final Dialect dialect;
+    private final Targets targets;
+    private final TableMaker maker;
+    private final Ledger ledger;
+    private final SinkOptions options;
+
+    DdlActions(Dialect dialect, Targets targets, TableMaker maker, Ledger ledger, SinkOptions options) {
+        this.dialect = dialect;
+        this.targets = targets;
+        this.maker = maker;
+        this.ledger = ledger;
+        this.options = options;
+    }
+
+    /** Work on one source's copy, which is null if there is none. */
+    record Action(TableId source, Work work) {}
+
+    @FunctionalInterface
+    interface Work {
+        void run(Connection connection, @Nullable TargetTable table) throws SQLException;
+    }
+
+    @FunctionalInterface
+    private interface WorkOnTable {
+        void run(Connection connection, TargetTable table) throws SQLException;
+    }
+
+    List<Action> of(Step.Restructure step) {
+        TableChange change = step.change();
+        TableId source = step.table();
+        if (change instanceof TableChange.CreateTable create) {
+            return List.of(new Action(source, (connection, table) -> maker.provide(connection, create.structure())));
+        }
+        if (change instanceof TableChange.RenameTable rename) {
+            return List.of(on(source, (connection, table) -> rename(connection, table, rename.to())));
+        }
+        if (change instanceof TableChange.AddColumn add) {
+            return List.of(
+                    on(source, (connection, table) -> add(connection, table, step, add)),
+                    on(source, (connection, table) -> fill(connection, table, add.column())));
+        }
+        return List.of(on(source, (connection, table) -> alter(connection, table, step)));
+    }
+
+    private static Action on(TableId source, WorkOnTable work) {
+        return new Action(source, (connection, table) -> {
+            if (table != null) {
+                work.run(connection, table);
+            }
+        });
+    }
+
+    private void alter(Connection connection, TargetTable table, Step.Restructure step) throws SQLException {
+        TableChange change = step.change();
+        String name = dialect.table(table.name());
+        if (change instanceof TableChange.DropTable && targets.mayDestroy(table, "DROP TABLE")) {
+            Sql.of("DROP TABLE " + name).run(connection);
+        } else if (change instanceof TableChange.TruncateTable && targets.mayDestroy(table, "TRUNCATE")) {
+            RowWriter.clear(dialect, table).run(connection);
+        } else if (change instanceof TableChange.DropColumn drop && table.column(drop.name()) != null) {
+            Sql.of("ALTER TABLE " + name + " DROP COLUMN " + dialect.quote(table.spell(drop.name())))
+                    .run(connection);
+        } else if (change instanceof TableChange.RenameColumn rename) {
+            renameColumn(connection, table, step, rename);
+        } else if (change instanceof TableChange.ModifyColumn modify) {
+            modify(connection, table, step, modify);
+        } else if (change instanceof TableChange.ChangeKey key) {
+            TableStructure structure = step.after() != null ? step.after() : keyAlone(step.table(), key.key());
+            if (!TableMaker.hasKeyOf(table, structure)) {
+                dialect.ddl().changeKey(table, structure).run(connection);
+            }
+        } else {
+            refuseUnknown(change);
+        }
+    }
+
+    /** The fold passes these on for a table that it has not seen, and that the target can have all the same. */
+    private static void refuseUnknown(TableChange change) {
+        String problem = change instanceof TableChange.Unknown unknown
+                ? unknown.reason()
+                : change instanceof TableChange.RemovePartition
+                        ? "no event tells the rows of a removed partition"
+                        : null;
+        if (problem != null) {
+            throw new FoldException(change.table(), problem, "exclude the table, or copy it afresh");
+        }
+    }
+
+    private void rename(Connection connection, TargetTable table, TableId to) throws SQLException {
+        if (targets.name(to).equals(table.name())) {
+            ledger.storeSource(connection, table.name(), to);
+        } else {
+            String name = targets.reserve(connection, to);
+            Sql.of("ALTER TABLE " + dialect.table(table.name()) + " RENAME TO " + dialect.quote(name))
+                    .run(connection);
+        }
+    }
+
+    private void renameColumn(
+            Connection connection, TargetTable table, Step.Restructure step, TableChange.RenameColumn rename)
+            throws SQLException {
+        TargetColumn column = table.column(rename.name());
+        if (column != null && !column.name().equals(rename.to())) {
+            maker.requireName(step.table(), rename.to());
+            Sql.of("ALTER TABLE " + dialect.table(table.name()) + " RENAME COLUMN " + dialect.quote(column.name())
+                            + " TO " + dialect.quote(rename.to()))
+                    .run(connection);
+        }
+    }
+
+    private void add(Connection connection, TargetTable table, Step.Restructure step, TableChange.AddColumn add)
+            throws SQLException {
+        TableColumn column = add.column();
+        if (table.column(column.name()) == null) {
+            maker.add(connection, table, structureOf(step, table, column), column, placeIn(table, add.place()));
+        }
+    }
+
+    private void fill(Connection connection, TargetTable table, TableColumn column) throws SQLException {
+        Object value = column.defaultValue();
+        TargetColumn target = requireNonNull(table.column(column.name()));
+        // A table without rows needs no value, which may be one that the target lacks, such as a zero date.
+        String name = dialect.quote(target.name());
+        if (value != null
+                && !target.isGenerated()
+                && table.hasRows(connection, dialect, " WHERE " + name + " IS NULL")) {
+            Sql.of(
+                            "UPDATE " + dialect.table(table.name()) + " SET " + name + " = "
+                                    + dialect.rows().placeholder(target) + " WHERE " + name + " IS NULL",
+                            RowEncoder.parameter(dialect, table, target, value, column.type()))
+                    .run(connection);
+        }
+    }
+
+    private void modify(
+            Connection connection, TargetTable table, Step.Restructure step, TableChange.ModifyColumn modify)
+            throws SQLException {
+        TableColumn column = modify.column();
+        TargetColumn target = table.column(column.name());
+        if (target == null) {
+            return;
+        }
+        TableStructure before = step.before();
+        int index = before == null ? -1 : before.indexOf(column.name());
+        if (before != null
+                && index >= 0
+                && !options.convertsInTarget
+                && !TargetConversions.isSure(before.columns().get(index), column)
+                && table.hasRows(connection, dialect, " WHERE " + dialect.quote(target.name()) + " IS NOT NULL")) {
+            throw new FoldException(
+                    step.table(),
+                    "no event tells how the source converted " + Messages.column(step.table(), column.name()) + " from "
+                            + before.columns().get(index).type() + " to " + column.type(),
+                    "set convert-in-target=true to let the target convert the values in its own way");
+        }
+        boolean changesType = maker.changesType(step, column);
+        Place place = placeIn(table, modify.place());
+        boolean losesNotNull = target.isRequired()
+                && !table.key().contains(target.name())
+                && column.type().nullable().orElse(true);
+        if (changesType || losesNotNull || (table.isOwn() && !place.equals(Place.UNSTATED))) {
+            String type =
+                    changesType ? dialect.ddl().type(structureOf(step, table, column), column) : target.declared();
+            Sql.runAll(dialect.ddl().modifyColumn(table, target, type, place), connection);
+        }
+    }
+
+    private static Place placeIn(TargetTable table, Place place) {
+        TargetColumn after = place.after() == null ? null : table.column(place.after());
+        return after != null ? new Place(false, after.name()) : place.first() ? Place.FIRST : Place.UNSTATED;
+    }
+
+    /** The structure after a step, or as much of it as the choice of one column's type needs. */
+    private static TableStructure structureOf(Step.Restructure step, TargetTable table, TableColumn column) {
+        List<String> key = table.key().contains(table.spell(column.name())) ? List.of(column.name()) : List.of();
+        return requireNonNullElse(step.after(), new TableStructure(step.table(), List.of(column), key, false));
+    }
+
+    private static TableStructure keyAlone(TableId source, List<String> key) {
+        ColumnType text = ColumnType.of(ColumnType.Kind.TEXT);
+        return new TableStructure(
+                source, key.stream().map(name -> TableColumn.of(name, text)).toList(), key, false);
+    }
+}

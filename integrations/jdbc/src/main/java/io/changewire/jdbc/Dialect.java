@@ -1,0 +1,56 @@
+package io.changewire.jdbc;
+
+import io.changewire.ColumnType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between the targets, apart from their statements on {@linkplain #rows() rows} and {@linkplain #ddl() tables}. */
+interface Dialect {
+    /** Gives a new connection the settings that the dialect relies on. */
+    static Dialect setUp(Connection connection) throws SQLException {
+        return switch (Product.of(connection)) {
+            case MYSQL -> MySqlDialect.setUp(connection);
+            case POSTGRESQL -> PostgresDialect.setUp(connection);
+            case OTHER -> throw new JdbcSinkException("The target must be MySQL, MariaDB or PostgreSQL");
+        };
+    }
+
+    /** A column's name in SQL. */
+    String quote(String name);
+
+    /** A table's name in SQL. */
+    String table(String name);
+
+    /** A table's name as the database keeps it, so that two spellings of one table are equal. */
+    String tableName(String name);
+
+    /** Whether the database keeps this name whole. */
+    boolean takesName(String name);
+
+    /** The table of this name in the connection's own schema; null if there is none. */
+    @Nullable
+    TargetTable describe(Connection connection, String table) throws SQLException;
+
+    /** @throws io.changewire.DecodeException if the column's type cannot hold the value */
+    Object parameter(Object value, ColumnType type, TargetType target);
+
+    /** Whether DDL commits the transaction that it is in. */
+    boolean ddlCommits();
+
+    /** Waits until no other session changes tables, and keeps the others waiting until {@link #unlock} or the commit. */
+    void lock(Connection connection) throws SQLException;
+
+    void unlock(Connection connection) throws SQLException;
+
+    RowSql rows();
+
+    TableSql ddl();
+
+    static <T> String join(List<T> items, String separator, Function<T, String> text) {
+        return items.stream().map(text).collect(Collectors.joining(separator));
+    }
+}

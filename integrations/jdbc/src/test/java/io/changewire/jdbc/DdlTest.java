@@ -1,0 +1,190 @@
+package io.changewire.jdbc;
+
+import static io.changewire.jdbc.Sinks.apply;
+import static io.changewire.jdbc.Sinks.copies;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.changewire.ChangeEvent;
+import io.changewire.tables.FoldException;
+import io.changewire.testing.database.Database;
+import io.changewire.testing.database.Server;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DdlTest {
+    static final String[] EVERY_KIND = {
+        "CREATE TABLE thing (id INT PRIMARY KEY, name VARCHAR(20), size INT, a INT, b INT)",
+        "CREATE TABLE log (what VARCHAR(10), n INT)",
+        "INSERT INTO thing VALUES (1, 'one', 10, 1, 2), (2, 'two', NULL, 3, 4)",
+        "INSERT INTO log VALUES ('a', 1), ('a', 1), ('A', 1), ('a ', 1), (NULL, NULL)",
+        "ALTER TABLE thing ADD color VARCHAR(10) DEFAULT 'it''s' AFTER id, ADD n INT NOT NULL FIRST, DROP name",
+        "DELETE FROM log WHERE BINARY what = 'A'",
+        "ALTER TABLE thing CHANGE a b INT, CHANGE b a INT",
+        "ALTER TABLE thing MODIFY size DECIMAL(8,2)",
+        "UPDATE thing SET size = 1.25, id = 3 WHERE id = 2",
+        "ALTER TABLE thing CHANGE size label VARCHAR(12)",
+        "ALTER TABLE log ADD day DATE DEFAULT '2024-02-29'",
+        "UPDATE log SET n = 2 WHERE BINARY what = 'a' LIMIT 1",
+        "ALTER TABLE thing DROP PRIMARY KEY, ADD PRIMARY KEY (label, id)",
+        "CREATE TABLE spare LIKE log",
+        "INSERT INTO spare VALUES ('spare', 5, NULL)",
+        "RENAME TABLE log TO swap, spare TO log, swap TO spare",
+        "INSERT INTO log VALUES ('late', 6, NULL)",
+        "CREATE TABLE gone (id INT PRIMARY KEY)",
+        "INSERT INTO gone VALUES (1)",
+        "TRUNCATE TABLE gone",
+        "INSERT INTO gone VALUES (2)",
+        "DROP TABLE gone",
+        "CREATE TABLE gone (code CHAR(3), at TIMESTAMP(3) NOT NULL, PRIMARY KEY (code, at))",
+        "INSERT INTO gone VALUES ('new', '2024-01-02 03:04:05.678')",
+        "DELETE FROM spare WHERE what IS NULL"
+    };
+
+    @ParameterizedTest
+    @EnumSource
+    void theCopyEqualsTheSourceAfterEachStatement(Driver driver) {
+        Script script = new Script();
+        Database target = driver.server.newDatabase();
+
+        try (JdbcSink sink = Sinks.open(driver.url(target))) {
+            for (String statement : EVERY_KIND) {
+                script.run(statement).forEach(sink::write);
+                sink.flush();
+                script.assertCopiedTo(target);
+            }
+        }
+
+        if (driver.server == Server.MARIADB) {
+            assertThat(target.rows("thing").get(0).keySet()).containsExactly("n", "id", "color", "label", "b", "a");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theTableSwapOfAnOnlineSchemaChangeIsFollowed(Server server) {
+        Script script = new Script(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
+                "INSERT INTO t VALUES (1, 1), (2, 2)",
+                "CREATE TABLE _t_gho LIKE t",
+                "ALTER TABLE _t_gho ADD w INT DEFAULT 7",
+                "INSERT INTO _t_gho (id, v) SELECT id, v FROM t",
+                "RENAME TABLE t TO _t_del, _t_gho TO t",
+                "INSERT INTO t VALUES (3, 3, 3)",
+                "DROP TABLE IF EXISTS _t_del");
+        Database target = server.newDatabase();
+
+        apply(target, script.events);
+
+        script.assertCopiedTo(target);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void namesAndValuesStayText(Driver driver) {
+        String table = "`a\"; DROP TABLE x; -- ``?{d}'`";
+        Script script = new Script(
+                "CREATE TABLE " + table + " (`?` VARCHAR(40) PRIMARY KEY, `b\\c'` TEXT, `select` INT)",
+                "INSERT INTO " + table + " VALUES ('''); DROP TABLE x; --', '\\\\\",{}', 1), ('NULL', '', 2)",
+                "ALTER TABLE " + table + " ADD `\"d\"` VARCHAR(40) DEFAULT '\\\\''); DROP TABLE x; --'",
+                "UPDATE " + table + " SET `?` = '?' WHERE `select` = 1");
+        Database target = driver.server.newDatabase();
+
+        apply(driver.url(target), script.events, "batch-size=1");
+
+        script.assertCopiedTo(target);
+    }
+
+    @Test
+    void aWideTableOfSingleByteTextFitsMysqlsRow() {
+        String columns = IntStream.range(0, 120)
+                .mapToObj(i -> "c" + i + " VARCHAR(" + (i % 2 == 0 ? 40 : 300) + ")")
+                .collect(Collectors.joining(", "));
+        Script script = new Script(
+                "CREATE TABLE wide (a VARCHAR(900), b VARCHAR(900), " + columns
+                        + ", PRIMARY KEY (a, b)) CHARSET latin1",
+                "INSERT INTO wide (a, b, c0, c119) VALUES ('a', 'b', 'first', 'last')");
+        Database target = Server.MARIADB.newDatabase();
+
+        apply(target, script.events);
+
+        script.assertCopiedTo(target);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableThatTheUserMadeIsEmptiedOrDroppedOnlyWhenAllowed(Server server) {
+        Script script =
+                new Script("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)", "TRUNCATE TABLE t");
+        Database target = server.newDatabase();
+        target.execute("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (9)");
+
+        assertThatThrownBy(() -> resume(target, script.events))
+                .hasMessageContainingAll("TRUNCATE", "truncate-and-drop=any");
+        assertThat(target.rows("t")).hasSize(2);
+        resume(target, script.events, "truncate-and-drop=any");
+        assertThat(target.rows("t")).isEmpty();
+
+        script.run("INSERT INTO t VALUES (2)", "DROP TABLE t");
+        assertThatThrownBy(() -> resume(target, script.events)).hasMessageContaining("DROP TABLE");
+        resume(target, script.events, "truncate-and-drop=none");
+        assertThat(target.query("SELECT id FROM t")).containsExactly(List.of("2"));
+    }
+
+    @Test
+    void ddlOnATableOfTheSameNameInAnotherDatabaseLeavesTheCopyAlone() {
+        Script script = new Script(
+                "CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)", "DROP TABLE IF EXISTS other.t");
+        Database target = Server.POSTGRESQL.newDatabase();
+
+        apply(target, script.events);
+
+        script.assertCopiedTo(target);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aColumnWhoseOldValuesNoEventTellsStopsTheRun(Server server) {
+        Script script = new Script(
+                "CREATE TABLE t (id INT PRIMARY KEY, at DATETIME(3))",
+                "INSERT INTO t VALUES (1, '2024-01-02 03:04:05.678')",
+                "ALTER TABLE t ADD seen DATETIME DEFAULT NOW()",
+                "ALTER TABLE t MODIFY at TIMESTAMP(3) NULL");
+        Database target = server.newDatabase();
+
+        assertThatThrownBy(() -> resume(target, script.events))
+                .isInstanceOf(FoldException.class)
+                .hasMessageContainingAll("seen", "accept-gaps=true");
+        assertThatThrownBy(() -> resume(target, script.events, "accept-gaps=true"))
+                .isInstanceOf(FoldException.class)
+                .hasMessageContainingAll("shop.t.at", "convert-in-target=true");
+        resume(target, script.events, "convert-in-target=true");
+
+        assertThat(target.rows("t").get(0))
+                .containsEntry("seen", null)
+                .containsEntry("at", script.source.rows("t").get(0).get("at"));
+    }
+
+    @Test
+    void ddlThatWasRefusedCanBeLeftOutOfTheNextRun() {
+        Script script = new Script("CREATE TABLE t (id INT PRIMARY KEY)", "DROP TABLE t");
+        Database target = Server.MARIADB.newDatabase();
+        target.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+        assertThatThrownBy(() -> resume(target, script.events)).isInstanceOf(JdbcSinkException.class);
+
+        try (JdbcSink sink = Sinks.open(target.url())) {
+            assertThat(sink.nextOffset("topic", 0)).hasValue(1);
+        }
+        assertThat(copies(target)).containsExactly("t");
+    }
+
+    private static void resume(Database target, List<ChangeEvent> events, String... options) {
+        try (JdbcSink sink = Sinks.open(target.url(), options)) {
+            Sinks.writeAll(sink, events);
+        }
+    }
+}

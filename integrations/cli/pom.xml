@@ -65,6 +65,22 @@
       <groupId>io.changewire</groupId>
       <artifactId>codec-tables</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-jdbc</artifactId>
+    </dependency>
+    <!-- The drivers of MySQL and MariaDB are under the GPL and the LGPL, so users bring those. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.checkerframework</groupId>
+          <artifactId>checker-qual</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- It has Parquet's file writer, which runs without Hadoop if it is given a stream and a compressor. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
@@ -238,6 +254,11 @@
         <dependency>
           <groupId>io.changewire</groupId>
           <artifactId>test-support</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.changewire</groupId>
+          <artifactId>test-database</artifactId>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -3,6 +3,7 @@ package io.changewire.cli;
 import io.changewire.cli.input.KafkaSettings;
 import io.changewire.cli.input.KafkaSource;
 import io.changewire.cli.input.MessageSource;
+import io.changewire.cli.input.Resumption;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
 import java.nio.file.Path;
@@ -42,14 +43,19 @@ final class KafkaFlags {
         return follow;
     }
 
-    MessageSource source(Console console) {
+    @Nullable
+    String topic() {
+        return topic;
+    }
+
+    MessageSource source(Console console, @Nullable Resumption resumption) {
         if (topic == null) {
             throw Failure.badUsage("reading from Kafka needs --topic");
         }
         KafkaSettings settings = new KafkaSettings(servers, topic, fromBeginning, follow, config);
-        if (!fromBeginning && !follow) {
+        if (!fromBeginning && !follow && resumption == null) {
             console.report("reading starts and stops at the topic's end; add --from-beginning or --follow");
         }
-        return new KafkaSource(settings, console);
+        return new KafkaSource(settings, resumption, console);
     }
 }

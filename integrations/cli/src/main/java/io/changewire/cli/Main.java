@@ -81,7 +81,8 @@ public final class Main {
                 new InspectCommand(console),
                 new DecodeCommand(console),
                 new ConvertCommand(console),
-                new ExportCommand(console));
+                new ExportCommand(console),
+                new ApplyCommand(console));
         for (ReadingCommand reader : readers) {
             if (args.length > 0
                     && args[0].equals(

@@ -21,7 +21,7 @@ final class Plugins {
             names = "--plugin",
             paramLabel = "JAR",
             order = 90,
-            description = "A jar with a format of your own, or one that such a jar needs. Repeatable.")
+            description = "A jar with a format of your own or a JDBC driver, or one that such a jar needs. Repeatable.")
     private List<Path> jars = new ArrayList<>();
 
     /** Runs a command with the jars in the thread's context class loader, where Codecs and Kafka both look. */

@@ -57,7 +57,7 @@ abstract class ReadingCommand implements Runnable {
     private @Nullable String framing;
 
     @Option(names = "--limit", paramLabel = "N", order = 22, description = "Stop after N events.")
-    private long limit = Pipeline.NO_LIMIT;
+    long limit = Pipeline.NO_LIMIT;
 
     @Option(
             names = "--dead-letter",
@@ -149,7 +149,7 @@ abstract class ReadingCommand implements Runnable {
             if (!files.isEmpty() || framing != null) {
                 throw Failure.badUsage("Kafka's flags go with neither files nor --framing");
             }
-            return kafka.source(console);
+            return kafkaSource(decoder);
         }
         if (files.isEmpty()) {
             throw Failure.badUsage("name a file, - for standard input, or a topic with --bootstrap-server and --topic");
@@ -160,10 +160,17 @@ abstract class ReadingCommand implements Runnable {
         });
         String id = framing;
         Framing named = id == null ? null : checked(() -> Framings.named(providers, id));
-        return new FileSource(
-                files,
-                new FileOpener(providers, Options.ofDecoder(providers, format, forDecoder), decoder, named),
-                console);
+        FileOpener opener = new FileOpener(providers, Options.ofDecoder(providers, format, forDecoder), decoder, named);
+        return fileSource(new FileSource(files, opener, console), decoder, forDecoder);
+    }
+
+    /** A command that goes on where it stopped overrides this and {@link #fileSource}. */
+    MessageSource kafkaSource(ChangeDecoder decoder) {
+        return kafka.source(console, null);
+    }
+
+    MessageSource fileSource(MessageSource fromStart, ChangeDecoder decoder, Map<String, String> forDecoder) {
+        return fromStart;
     }
 
     /** The library refuses an unknown format or a bad option with a text that lists what is valid. */

@@ -217,7 +217,9 @@ class ExportedCapturesTest {
         if (TestData.name(capture).contains("maxwell")) {
             options.put("column-types", columnTypes(capture));
             // Maxwell sends values that these columns' types cannot hold.
-            options.put("exclude-columns", "t_int.*zerofill, t_bit.c_bit32, t_bit.c_bit64, t_enum.*_odd, t_geo.c_*, c_json");
+            options.put(
+                    "exclude-columns",
+                    "t_int.*zerofill, t_bit.c_bit32, t_bit.c_bit64, t_enum.*_odd, t_geo.c_*, c_json");
         }
         options.forEach((key, value) -> args.addAll(List.of("-o", key + "=" + value)));
         args.addAll(List.of(flags));

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class HelpTest {
     @ParameterizedTest
-    @ValueSource(strings = {"decode", "convert", "inspect", "export", "formats", "completion"})
+    @ValueSource(strings = {"decode", "convert", "inspect", "export", "apply", "formats", "completion"})
     void eachCommandHasHelpWithAnExample(String command) {
         Run run = Run.of(command, "--help");
 

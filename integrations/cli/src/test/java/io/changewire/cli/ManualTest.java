@@ -27,7 +27,7 @@ class ManualTest {
     void theManualNamesEveryFlag() throws IOException {
         String manual = Files.readString(TestData.root().resolve("docs/command-line.md"));
 
-        assertThat(Stream.of("decode", "convert", "inspect", "export", "formats")
+        assertThat(Stream.of("decode", "convert", "inspect", "export", "apply", "formats")
                         .flatMap(command ->
                                 FLAG.matcher(Run.of(command, "--help").text()).results())
                         .map(MatchResult::group))

@@ -17,12 +17,14 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** The messages of a topic's partitions, each in its order. It joins no group, and so commits no offsets. */
 public final class KafkaSource implements MessageSource {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final KafkaSettings settings;
+    private final @Nullable Resumption resumption;
     private final Console console;
     private final Message.Origin origin;
     /** For each partition that is still being read, the offset to stop before. */
@@ -30,7 +32,8 @@ public final class KafkaSource implements MessageSource {
 
     private long messages;
 
-    public KafkaSource(KafkaSettings settings, Console console) {
+    public KafkaSource(KafkaSettings settings, @Nullable Resumption resumption, Console console) {
+        this.resumption = resumption;
         this.settings = settings;
         this.console = console;
         origin = new Message.Origin("topic " + settings.topic(), Framing.frames(), "Kafka records");
@@ -59,7 +62,9 @@ public final class KafkaSource implements MessageSource {
         }
         consumer.assign(partitions);
         Map<TopicPartition, Long> last = consumer.endOffsets(partitions);
-        Map<TopicPartition, Long> first = settings.fromBeginning() ? consumer.beginningOffsets(partitions) : last;
+        Map<TopicPartition, Long> first = resumption != null
+                ? resumption.starts(consumer, last)
+                : settings.fromBeginning() ? consumer.beginningOffsets(partitions) : last;
         first.forEach(consumer::seek);
         last.forEach((partition, end) -> ends.put(partition, settings.follow() ? Long.MAX_VALUE : end));
         return settings.follow() ? 0 : sum(last) - sum(first);
@@ -93,11 +98,14 @@ public final class KafkaSource implements MessageSource {
         for (long left = remaining(consumer); !ends.isEmpty(); left = remaining(consumer)) {
             console.progress(messages, total - left, total);
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-            if (!deliver(records, receiver)) {
+            if (!deliver(records, receiver) || (resumption != null && !resumption.release(consumer, ends, receiver))) {
                 return;
             }
-            if (settings.follow() || records.isEmpty()) {
+            if (settings.follow() || records.isEmpty() || resumption != null) {
                 receiver.flush();
+                if (resumption != null) {
+                    resumption.settle(consumer, ends);
+                }
             }
             if (settings.follow()) {
                 assignNewPartitions(consumer);
@@ -136,7 +144,9 @@ public final class KafkaSource implements MessageSource {
             for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
                 if (record.offset() < end) {
                     messages++;
-                    if (!receiver.accept(message(record))) {
+                    if (resumption != null) {
+                        resumption.hold(message(record));
+                    } else if (!receiver.accept(message(record))) {
                         return false;
                     }
                 }

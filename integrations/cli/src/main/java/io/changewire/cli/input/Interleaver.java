@@ -1,0 +1,118 @@
+package io.changewire.cli.input;
+
+import io.changewire.ChangeDecoder;
+import io.changewire.ChangeEvent;
+import io.changewire.Operation;
+import io.changewire.RowChange;
+import io.changewire.UnavailableException;
+import io.changewire.internal.table.LogOrder;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges partitions in the order of the database's log, and keeps each one's own order. A consumer reads one partition far
+ * ahead of another, but DDL, a TRUNCATE and a change of key concern rows in all of them.
+ */
+final class Interleaver {
+    private static final int MOST_BYTES_OF_QUEUE = 1 << 18;
+
+    private final ChangeDecoder decoder;
+    private final Map<Integer, Queue> queues = new TreeMap<>();
+
+    Interleaver(ChangeDecoder decoder) {
+        this.decoder = decoder;
+    }
+
+    void add(Message message) {
+        Queue queue = queues.computeIfAbsent(message.partition(), unused -> new Queue());
+        queue.messages.add(message);
+        queue.bytes += weight(message);
+    }
+
+    private static int weight(Message message) {
+        return message.wire().length() + Long.SIZE;
+    }
+
+    boolean isEmpty() {
+        return queues.isEmpty();
+    }
+
+    boolean isFull(int partition) {
+        Queue queue = queues.get(partition);
+        return queue != null && queue.bytes >= MOST_BYTES_OF_QUEUE;
+    }
+
+    /** Hands messages on until a partition that has unread ones has none here. Tells whether the receiver wants more. */
+    boolean release(List<Integer> unread, MessageSource.Receiver receiver) {
+        while (!queues.isEmpty() && queues.keySet().containsAll(unread)) {
+            Queue first = queues.values().stream()
+                    .reduce((one, other) -> precedes(other.head(), one.head()) ? other : one)
+                    .orElseThrow();
+            Message message = first.remove();
+            if (first.messages.isEmpty()) {
+                queues.remove(message.partition());
+            }
+            if (!receiver.accept(message)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A message without events goes first. So does the delete of a change of key, whose insert has the same position. */
+    private static boolean precedes(@Nullable ChangeEvent one, @Nullable ChangeEvent other) {
+        if (one == null || other == null) {
+            return other != null;
+        }
+        int order = LogOrder.compare(one.source(), other.source());
+        if (order == 0 && one.source().position().isEmpty()) {
+            // Canal's JSON has the database's time in whole seconds, and its own in milliseconds.
+            order = captureTime(one).compareTo(captureTime(other));
+        }
+        return order != 0 ? order < 0 : isDelete(one) && !isDelete(other);
+    }
+
+    private static Instant captureTime(ChangeEvent event) {
+        try {
+            return event.source().captureTime().orElse(Instant.EPOCH);
+        } catch (UnavailableException e) {
+            return Instant.EPOCH;
+        }
+    }
+
+    private static boolean isDelete(ChangeEvent event) {
+        return event instanceof RowChange change && change.operation() == Operation.DELETE;
+    }
+
+    private final class Queue {
+        final Deque<Message> messages = new ArrayDeque<>();
+        long bytes;
+        private @Nullable List<ChangeEvent> ofHead;
+
+        Message remove() {
+            Message message = messages.remove();
+            bytes -= weight(message);
+            ofHead = null;
+            return message;
+        }
+
+        /** The first event of the first message. A topic of one partition never needs it. */
+        @Nullable
+        ChangeEvent head() {
+            if (ofHead == null) {
+                try {
+                    ofHead = decoder.decode(messages.element().wire());
+                } catch (RuntimeException e) {
+                    // The pipeline decodes it again, and decides what a bad message does.
+                    ofHead = List.of();
+                }
+            }
+            return ofHead.isEmpty() ? null : ofHead.get(0);
+        }
+    }
+}

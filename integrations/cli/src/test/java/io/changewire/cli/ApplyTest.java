@@ -1,0 +1,102 @@
+package io.changewire.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.changewire.testing.TestData;
+import io.changewire.testing.database.Database;
+import io.changewire.testing.database.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ApplyTest {
+    private static final Path UPDATES = TestData.capture("updates", "canal-protobuf.frames");
+
+    @TempDir
+    Path folder;
+
+    private Object[] apply(Database target, Object... more) throws IOException {
+        Path options = Files.writeString(folder.resolve("options"), "jdbc.password=" + target.password());
+        List<Object> args =
+                new ArrayList<>(List.of("apply", "--jdbc-url", target.urlWithoutPassword(), "--options-file", options));
+        args.addAll(List.of(more));
+        return args.toArray();
+    }
+
+    private static void assertCopied(Database target) {
+        Database source = Server.afterWorkload("updates");
+        assertThat(source.tables())
+                .allSatisfy(table -> assertThat(target.rows(table)).isEqualTo(source.rows(table)));
+    }
+
+    @Test
+    void aFileIsAppliedOnceHoweverOftenItIsGiven() throws IOException {
+        Database target = Server.POSTGRESQL.newDatabase();
+
+        Run first = Run.of(apply(target, "--limit", 9, UPDATES));
+        Run second = Run.of(apply(target, UPDATES, UPDATES));
+
+        assertThat(first.status()).isZero();
+        assertThat(second.status()).isZero();
+        assertThat(second.err()).contains("the target has had its first");
+        assertCopied(target);
+    }
+
+    @Test
+    void standardInputIsApplied() throws IOException {
+        Database target = Server.POSTGRESQL.newDatabase();
+
+        Run run = Run.withInput(Files.readAllBytes(UPDATES), apply(target, "-"));
+
+        assertThat(run.err())
+                .contains("applied "
+                        + Files.readAllLines(TestData.capture("updates", "truth.jsonl"))
+                                .size() + " row changes");
+        assertCopied(target);
+    }
+
+    @Test
+    void theMessagesBeforeABadOneAreCommittedAndNotAppliedAgain() throws IOException {
+        Database target = Server.POSTGRESQL.newDatabase();
+        List<String> lines = new ArrayList<>(Files.readAllLines(TestData.capture("updates", "canal-json.jsonl")));
+        lines.add(lines.size() - 3, "{\"data\":[");
+        Path file = Files.write(folder.resolve("bad.jsonl"), lines);
+
+        Run stopped = Run.of(apply(target, "--framing", "lines", file));
+        assertThat(stopped.status()).isEqualTo(1);
+        assertThat(target.rows("no_key")).hasSize(2);
+
+        assertThat(Run.of(apply(target, "--framing", "lines", "--dead-letter", folder.resolve("dead"), file))
+                        .status())
+                .isZero();
+        assertCopied(target);
+    }
+
+    @Test
+    void aValueThatTheTargetLacksIsNoBadMessage() throws IOException {
+        Database target = Server.POSTGRESQL.newDatabase();
+
+        Run run = Run.of(apply(
+                target,
+                "--dead-letter",
+                folder.resolve("dead"),
+                "-o",
+                "batch-size=1",
+                TestData.capture("odd-values", "canal-json.jsonl")));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("odd_date.d", "invalid-dates=null").hasLineCount(1);
+    }
+
+    @Test
+    void anUnknownOptionIsBadUsage() {
+        Run run = Run.of("apply", "--jdbc-url", "none", "-o", "table-name=a", UPDATES);
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("table-names");
+    }
+}

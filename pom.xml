@@ -62,6 +62,7 @@
     <module>benchmarks/flink</module>
     <module>testing/reliability</module>
     <module>benchmarks</module>
+    <module>benchmarks/jdbc</module>
     <module>benchmarks/spark</module>
   </modules>
 

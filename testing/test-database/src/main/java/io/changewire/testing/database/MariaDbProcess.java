@@ -51,10 +51,10 @@ final class MariaDbProcess extends ServerProcess {
                 program.toString(),
                 "--no-defaults",
                 "--datadir=" + directory.resolve("data"),
-                "--innodb-log-file-size=32M",
-                // A commit outlives the server's crash, though not the machine's.
-                "--innodb-flush-log-at-trx-commit=2",
-                "--debug-no-sync"));
+                "--innodb-log-file-size=32M"));
+        if (!DURABLE) {
+            command.addAll(List.of("--innodb-flush-log-at-trx-commit=2", "--debug-no-sync"));
+        }
         if (ROOT) {
             command.add("--user=root");
         }

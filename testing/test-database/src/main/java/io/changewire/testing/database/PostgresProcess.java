@@ -51,8 +51,7 @@ final class PostgresProcess extends ServerProcess {
                         "port = " + port,
                         "unix_socket_directories = ''",
                         "timezone = 'Asia/Kathmandu'",
-                        // A commit outlives the server's crash, though not the machine's.
-                        "fsync = off"),
+                        "fsync = " + DURABLE),
                 StandardOpenOption.APPEND);
     }
 

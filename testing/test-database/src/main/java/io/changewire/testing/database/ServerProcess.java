@@ -23,6 +23,8 @@ abstract class ServerProcess {
     static final String HOST = "127.0.0.1";
     static final String USER = "changewire";
     static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+    /** Whether a commit waits for the disk, as benchmarks need. Otherwise it outlives a crash of the server alone. */
+    static final boolean DURABLE = Boolean.getBoolean("changewire.database.durable");
 
     final Path directory;
     final int port;

@@ -119,6 +119,19 @@
       <artifactId>guava</artifactId>
       <version>18.0</version>
     </dependency>
+    <!-- The script export puts the command line's bundle on the class path. -->
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -43,7 +43,7 @@ public final class ArrowBatcher implements AutoCloseable {
     private ArrowBatcher(Builder builder) {
         decoder = builder.decoder;
         endsBatches = builder.wantedEvents;
-        layout = new Layout(Set.copyOf(builder.parts), builder.asText);
+        layout = new Layout(Set.copyOf(builder.parts), builder.asText, builder.interleaves);
         pending = new PendingBatches(
                 layout, builder.maxRows, builder.maxBytes, builder.allocator, builder.batches, builder.otherEvents);
     }
@@ -152,6 +152,7 @@ public final class ArrowBatcher implements AutoCloseable {
         private ObjLongConsumer<ChangeEvent> otherEvents = (event, sequence) -> {};
         private Predicate<ChangeEvent> wantedEvents = ArrowBatcher::altersTables;
         private BiPredicate<TableId, Column> asText = (table, column) -> false;
+        private boolean interleaves;
         private int maxRows = 8192;
         private long maxBytes = 64L << 20;
 
@@ -210,6 +211,15 @@ public final class ArrowBatcher implements AutoCloseable {
         /** Holds the matching columns as their text, which fits any value, such as a zero date or a DECIMAL's NaN. */
         public Builder asText(BiPredicate<TableId, Column> columns) {
             asText = requireNonNull(columns, "columns");
+            return this;
+        }
+
+        /**
+         * Keeps a batch open for each set of a table's columns. Minimal row images change that set with almost every row,
+         * and would give tiny batches. Only {@code _seq} then orders rows whose columns differ.
+         */
+        public Builder interleaveSchemas() {
+            interleaves = true;
             return this;
         }
 

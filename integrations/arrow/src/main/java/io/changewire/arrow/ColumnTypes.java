@@ -49,9 +49,16 @@ final class ColumnTypes {
         nestedFields = 0;
         return columns.stream()
                 .map(column -> layout.asText().test(table, column)
-                        ? text(column.name(), column.type(), true)
+                        ? text(column.name(), withoutJson(column.type()), true)
                         : of(column.name(), column.type(), true))
                 .toList();
+    }
+
+    /** Readers refuse a whole column that is marked as JSON if one of its values is not. */
+    private static ColumnType withoutJson(ColumnType type) {
+        return type.kind() == Kind.JSON
+                ? ColumnType.builder(Kind.TEXT).declared(type.declared()).build()
+                : type;
     }
 
     ColumnBuffer of(String name, ColumnType type, boolean nullable) {

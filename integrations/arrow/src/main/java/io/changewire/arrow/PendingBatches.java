@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.changewire.ChangeEvent;
 import io.changewire.RowChange;
 import io.changewire.RowSchema;
-import io.changewire.TableId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,8 +30,8 @@ final class PendingBatches {
     private final ObjLongConsumer<ChangeEvent> otherEvents;
 
     private Heap heap = new Heap();
-    /** Each table's buffer for its next rows. */
-    private Map<TableId, TableBuffer> open = new LinkedHashMap<>();
+    /** The buffer for the next rows of each {@link Layout#lane}. */
+    private Map<Object, TableBuffer> open = new LinkedHashMap<>();
     /** Buffers and barriers, in the order in which they are to be delivered. */
     private final Deque<Object> complete = new ArrayDeque<>();
 
@@ -74,7 +73,7 @@ final class PendingBatches {
     }
 
     private TableBuffer bufferFor(RowSchema schema) {
-        TableBuffer buffer = open.get(schema.table());
+        TableBuffer buffer = open.get(layout.lane(schema));
         if (buffer != null && buffer.schema.equals(schema)) {
             // A decoder that has forgotten a table makes an equal schema, which is slower to compare.
             buffer.schema = schema;
@@ -84,7 +83,7 @@ final class PendingBatches {
         if (buffer != null) {
             complete.add(buffer);
         }
-        open.put(schema.table(), fresh);
+        open.put(fresh.lane, fresh);
         return fresh;
     }
 
@@ -116,7 +115,7 @@ final class PendingBatches {
         for (int i = 0; i < touched.size(); i++) {
             TableBuffer buffer = touched.get(i);
             buffer.committed = buffer.size();
-            if (buffer.committed >= maxRows && open.get(buffer.schema.table()) == buffer) {
+            if (buffer.committed >= maxRows && open.get(buffer.lane) == buffer) {
                 complete.add(buffer);
             }
         }
@@ -129,7 +128,7 @@ final class PendingBatches {
         // The earliest of a table's buffers is put back last. The later ones are empty now.
         while (complete.size() > completeBefore) {
             if (complete.removeLast() instanceof TableBuffer buffer) {
-                open.put(buffer.schema.table(), buffer);
+                open.put(buffer.lane, buffer);
             }
         }
         current = null;
@@ -163,7 +162,7 @@ final class PendingBatches {
         try (VectorSchemaRoot vectors = buffer.size() == 0 ? null : buffer.toVectors(allocator)) {
             complete.remove();
             buffer.truncate(0);
-            if (open.get(buffer.schema.table()) != buffer) {
+            if (open.get(buffer.lane) != buffer) {
                 buffer.heap.release();
             }
             if (vectors != null) {

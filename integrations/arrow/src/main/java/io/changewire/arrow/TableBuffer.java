@@ -11,6 +11,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** One table's next batch, in arrays on the heap. They are quicker to fill than Arrow's buffers, and easy to cut back. */
 final class TableBuffer {
+    final Object lane;
     final Heap heap;
     final String prefix;
     final Schema arrowSchema;
@@ -25,6 +26,7 @@ final class TableBuffer {
 
     TableBuffer(RowSchema schema, Layout layout, Heap allTables) {
         this.schema = schema;
+        lane = layout.lane(schema);
         heap = new Heap(allTables);
         ColumnTypes types = new ColumnTypes(schema.table(), layout, heap);
         own = new OwnColumns(schema, layout, types);

@@ -23,7 +23,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What {@code benchmarks/export} runs. The arguments are a folder, a size in bytes and a number of runs.
@@ -142,7 +141,8 @@ public final class ExportBenchmark {
         long cpu = system.getProcessCpuTime();
         long start = System.nanoTime();
         conversion.writeTo(out);
-        return new Timed((System.nanoTime() - start) / 1e9, (system.getProcessCpuTime() - cpu) / 1e9, out.resolve(FILE));
+        return new Timed(
+                (System.nanoTime() - start) / 1e9, (system.getProcessCpuTime() - cpu) / 1e9, out.resolve(FILE));
     }
 
     private static Timed median(List<Timed> runs) {

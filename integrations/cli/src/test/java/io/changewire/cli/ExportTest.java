@@ -130,6 +130,31 @@ class ExportTest {
     }
 
     @Test
+    void setsOfColumnsThatAlternateStillGiveLargeBatches() throws IOException {
+        export(
+                IntStream.range(0, 600)
+                        .mapToObj(id -> Samples.insert(id, "x").replace("name", id % 2 == 0 ? "even" : "odd"))
+                        .collect(Collectors.joining()),
+                "--as=arrow");
+
+        try (BufferAllocator allocator = new RootAllocator();
+                ArrowFileReader file =
+                        new ArrowFileReader(Files.newByteChannel(out.resolve("shop.items.2.arrow")), allocator)) {
+            assertThat(file.loadNextBatch()).isTrue();
+            assertThat(file.getVectorSchemaRoot().getRowCount()).isEqualTo(300);
+            assertThat(file.getVectorSchemaRoot().getVector("_seq").getObject(299))
+                    .isEqualTo(599L);
+        }
+    }
+
+    @Test
+    void malformedJsonCanBeReadAsText() {
+        export(Samples.insert(1, "{oops").replace("varchar(99)", "json"), "-otext-columns=name");
+
+        assertThat(select("name, typeof(name)", "*.parquet")).containsExactly("{oops | VARCHAR");
+    }
+
+    @Test
     void eventsThatAreNoRowsAreKeptInOrderAndThoseThatAffectRowsAreTold() throws IOException {
         Run run = export(Samples.insert(1, "a")
                 + Samples.statement("TRUNCATE", "items", "TRUNCATE items")

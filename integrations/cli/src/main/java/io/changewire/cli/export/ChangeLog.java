@@ -23,6 +23,7 @@ final class ChangeLog implements Content {
         this.files = files;
         others = new OtherEvents(folder.newScratch(), settings.options());
         ArrowBatcher.Builder builder = files.batcher()
+                .interleaveSchemas()
                 .otherEvents((event, sequence) -> others.write(event, sequence, requireNonNull(current)));
         if (settings.isOfTopic()) {
             builder.offsets();

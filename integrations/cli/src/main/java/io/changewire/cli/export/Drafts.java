@@ -22,7 +22,7 @@ final class Drafts implements AutoCloseable {
     private static final int MOST_QUEUED = 256;
 
     /** Arrow's memory is outside the heap, so a small heap is taken as a wish for a small process. */
-    static final long MOST_MEMORY = Math.min(Runtime.getRuntime().maxMemory() / 8, 64L << 20);
+    private static final long MOST_MEMORY = Math.min(Runtime.getRuntime().maxMemory() / 8, 256L << 20);
 
     private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
         Thread writer = new Thread(work, "changewire-writer");

@@ -52,9 +52,22 @@ public final class Export implements Output {
         content.prepare(events);
         return () -> {
             checkNotInterrupted();
+            add(message, events);
+        };
+    }
+
+    /** After these two failures the drafts may lack some of what came before, so they must never appear. */
+    private void add(Message message, List<ChangeEvent> events) {
+        try {
             content.add(message, events);
             hasRead = true;
-        };
+        } catch (OutOfMemoryError e) {
+            hasEnded = true;
+            throw Failure.outOfMemory(message.where());
+        } catch (UncheckedIOException e) {
+            hasEnded = true;
+            throw e;
+        }
     }
 
     /** The files of a part of the input would pass for those of the whole. */

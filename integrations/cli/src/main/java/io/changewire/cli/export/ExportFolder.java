@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.changewire.cli.terminal.Failure;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
@@ -15,6 +16,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +28,8 @@ import java.util.stream.Stream;
  * run's drafts from those of a live one.
  */
 final class ExportFolder implements Closeable {
-    static final String DRAFTS = ".changewire-drafts";
+    private static final String DRAFTS = ".changewire-drafts";
+    private static final int FORCING_THREADS = 16;
 
     private final Path folder;
     private final Path drafts;
@@ -94,12 +100,7 @@ final class ExportFolder implements Closeable {
 
     /** Makes all the named drafts appear, or none. */
     synchronized void publish() throws IOException {
-        for (Path draft : names.keySet()) {
-            // Some file systems report a full disk only now, and a power cut must not leave a name without its bytes.
-            try (FileChannel file = FileChannel.open(draft, WRITE)) {
-                file.force(false);
-            }
-        }
+        forceDrafts();
         List<Path> published = new ArrayList<>();
         try {
             for (Map.Entry<Path, String> draft : names.entrySet()) {
@@ -110,6 +111,33 @@ final class ExportFolder implements Closeable {
                 Files.deleteIfExists(file);
             }
             throw e;
+        }
+    }
+
+    /** Some file systems report a full disk only now, and a power cut must not leave a name without its bytes. */
+    private void forceDrafts() {
+        // A disk serves many waiting threads with one flush.
+        ExecutorService threads = Executors.newFixedThreadPool(FORCING_THREADS);
+        try {
+            CompletableFuture.allOf(names.keySet().stream()
+                            .map(draft -> CompletableFuture.runAsync(() -> force(draft), threads))
+                            .toArray(CompletableFuture[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof UncheckedIOException unwritten) {
+                throw unwritten;
+            }
+            throw e;
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    private static void force(Path draft) {
+        try (FileChannel file = FileChannel.open(draft, WRITE)) {
+            file.force(false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -31,6 +31,9 @@ final class TableFiles implements AutoCloseable {
     /** The pipeline's threads decode, so a batcher is given only events. */
     private static final ChangeDecoder NO_DECODER = message -> List.of();
 
+    /** Thousands of tables need this much for batches of some hundred rows, and each batch has a cost of its own. */
+    private static final long MOST_BATCHING_BYTES = 256L << 20;
+
     private final Settings settings;
     private final List<ColumnName> textColumns;
     private final ExportFolder folder;
@@ -52,7 +55,7 @@ final class TableFiles implements AutoCloseable {
     ArrowBatcher.Builder batcher() {
         return ArrowBatcher.builder(NO_DECODER, allocator, this::add)
                 .asText((table, column) -> textColumns.stream().anyMatch(name -> name.matches(table, column.name())))
-                .maxBytes(Drafts.MOST_MEMORY);
+                .maxBytes(Math.min(Runtime.getRuntime().maxMemory() / 6, MOST_BATCHING_BYTES));
     }
 
     /** Adds events to such a batcher. A good value that its column cannot hold is no reason to set a message aside. */

@@ -51,6 +51,19 @@ public record TableStructure(TableId table, List<TableColumn> columns, List<Stri
         return found;
     }
 
+    /**
+     * The column that {@link #indexOf} finds.
+     *
+     * @throws IllegalArgumentException if there is none
+     */
+    public TableColumn column(String name) {
+        int index = indexOf(name);
+        if (index < 0) {
+            throw new IllegalArgumentException("There is no column " + Messages.column(table, name));
+        }
+        return columns.get(index);
+    }
+
     /** A new schema with these columns and this key. */
     public RowSchema toSchema() {
         RowSchema.Builder schema = RowSchema.builder(table).key(key);

@@ -76,6 +76,18 @@ public final class RowConverter {
         return row;
     }
 
+    /** Converts a row by position: field {@code i} is the column {@code indexes[i]}, or NULL if that is absent or -1. */
+    public GenericRowData convertAt(RowKind kind, RowImage image, int[] indexes) {
+        GenericRowData row = new GenericRowData(kind, arity);
+        for (int field = 0; field < indexes.length; field++) {
+            int index = indexes[field];
+            if (isLogged(image, index) && !image.isNull(index)) {
+                row.setField(field, readers[field].read(image, index));
+            }
+        }
+        return row;
+    }
+
     /** Whether a before-image leaves out a declared column that its table has, as far as the message shows. */
     public boolean isPartial(RowImage before) {
         RowSchema schema = before.schema();

@@ -52,6 +52,8 @@
     <module>integrations/spark-3.5</module>
     <module>integrations/sql</module>
     <module>integrations/flink</module>
+    <module>integrations/iceberg</module>
+    <module>integrations/paimon</module>
     <module>examples/quickstart</module>
     <module>examples/manual</module>
     <module>examples/kafka-clients</module>
@@ -87,6 +89,7 @@
     <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
     <arrow.version>19.0.0</arrow.version>
+    <paimon.version>1.3.1</paimon.version>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>
@@ -480,6 +483,8 @@
                   <include>io.changewire.kafka</include>
                   <include>io.changewire.tables</include>
                   <include>io.changewire.flink</include>
+                  <include>io.changewire.iceberg</include>
+                  <include>io.changewire.paimon</include>
                   <include>io.changewire.spark</include>
                   <include>io.changewire.sql.ChangelogGuard</include>
                   <include>io.changewire.sql.ChangelogException</include>

@@ -91,6 +91,16 @@
       </dependency>
       <dependency>
         <groupId>io.changewire</groupId>
+        <artifactId>codec-iceberg</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
+        <artifactId>codec-paimon</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.changewire</groupId>
         <artifactId>codec-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,50 @@
+package io.changewire.paimon;
+
+import io.changewire.Codecs;
+import io.changewire.Option;
+import io.changewire.flink.row.StoredColumns;
+import io.changewire.flink.task.EventSettings;
+import io.changewire.flink.task.Skips;
+import io.changewire.flink.task.Task;
+import io.changewire.tables.TargetRules;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The format's options, which are those of {@code --kafka_conf} that start with {@code changewire.}. */
+record Settings(EventSettings events, TargetRules rules, StoredColumns columns, TableNames.Naming naming) {
+    static final String PREFIX = ChangewireDataFormatFactory.IDENTIFIER + ".";
+
+    private static final Option<String> FORMAT = Option.text(
+                    "format", "The messages' format, such as canal-protobuf. By default it is recognised.")
+            .withDefault(Codecs.AUTO);
+
+    /** The format's own options. Any other is the decoder's. */
+    static final List<Option<?>> OPTIONS = Stream.concat(
+                    Stream.<Option<?>>of(FORMAT, TableNames.NAMING, StoredColumns.TEXT_COLUMNS, Skips.ON_ERROR),
+                    TargetRules.OPTIONS.stream())
+            .toList();
+
+    /** The options without their prefix. They are checked here, so that a mistake fails before the job is submitted. */
+    static HashMap<String, String> optionsIn(Map<String, String> kafkaConf) {
+        HashMap<String, String> options = new HashMap<>();
+        kafkaConf.forEach((key, value) -> {
+            if (key.startsWith(PREFIX)) {
+                options.put(key.substring(PREFIX.length()), value);
+            }
+        });
+        of(options, Task.current());
+        return options;
+    }
+
+    static Settings of(Map<String, String> options, Task task) {
+        Map<String, String> ofEvents = new HashMap<>(options);
+        OPTIONS.stream().filter(option -> !option.equals(Skips.ON_ERROR)).forEach(own -> ofEvents.remove(own.key()));
+        return new Settings(
+                EventSettings.of(FORMAT.valueIn(options).orElseThrow(), ofEvents, task.loader()),
+                new TargetRules(options),
+                new StoredColumns(options),
+                TableNames.NAMING.valueIn(options).orElseThrow());
+    }
+}

@@ -4,6 +4,7 @@ import io.changewire.Column;
 import io.changewire.RowSchema;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +12,20 @@ import org.jspecify.annotations.Nullable;
 public final class CellSchema extends RowSchema {
     final CellReader[] readers;
     final boolean hidesNulls;
+    private final Set<String> nullByDefault;
 
     // A job takes the same columns out of every row. Its fields are final, so a race only computes it twice.
     private @Nullable Remainder lastRemainder;
 
     /** The builder's schema, with a reader for each of its columns. The array is not copied. */
     public CellSchema(RowSchema.Builder builder, CellReader[] readers) {
+        this(builder, readers, Set.of());
+    }
+
+    /** A schema that also knows its {@link #nullByDefault()}. */
+    public CellSchema(RowSchema.Builder builder, CellReader[] readers, Set<String> nullByDefault) {
         super(builder);
+        this.nullByDefault = nullByDefault;
         if (readers.length != size()) {
             throw new IllegalArgumentException(readers.length + " readers for " + size() + " columns");
         }
@@ -37,9 +45,14 @@ public final class CellSchema extends RowSchema {
         return readers[column];
     }
 
+    /** The columns that the message's schema shows to be nullable, with no other default. It is not stored or compared. */
+    public Set<String> nullByDefault() {
+        return nullByDefault;
+    }
+
     /** This schema with another key, or other knowledge of its table. */
     public CellSchema with(List<String> key, boolean wholeRows) {
-        return new CellSchema(toBuilder().key(key).wholeRows(wholeRows), readers);
+        return new CellSchema(toBuilder().key(key).wholeRows(wholeRows), readers, nullByDefault);
     }
 
     Remainder without(List<String> names) {
@@ -77,7 +90,9 @@ public final class CellSchema extends RowSchema {
             schema = indexes.length == whole.size()
                     ? whole
                     : new CellSchema(
-                            rest, Arrays.stream(indexes).mapToObj(whole::reader).toArray(CellReader[]::new));
+                            rest,
+                            Arrays.stream(indexes).mapToObj(whole::reader).toArray(CellReader[]::new),
+                            whole.nullByDefault);
         }
     }
 }

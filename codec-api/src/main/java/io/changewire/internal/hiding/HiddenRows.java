@@ -80,7 +80,7 @@ final class HiddenRows {
             readers[kept] = hashes ? HASHES : CellSchema.of(whole).reader(indexes[kept]);
             hashesAny |= hashes;
         }
-        schema = new CellSchema(rest, readers);
+        schema = new CellSchema(rest, readers, CellSchema.of(whole).nullByDefault());
         List<String> key = schema.keyColumns();
         hidesNothing = !hashesAny && indexes.length == whole.size() && key.equals(whole.keyColumns());
         knownWhole =

@@ -152,6 +152,9 @@ final class Compiler {
         RowCells defaults = null;
         for (Schema.Field field : reader.getFields()) {
             columns.add(new Column(Annotations.columnName(field), typeOf(field), field.pos()));
+            if (isNullByDefault(field)) {
+                record.nullByDefault.add(Annotations.columnName(field));
+            }
             Schema.Field source = Resolution.source(field, writer);
             if (source != null && targets[source.pos()] == null) {
                 targets[source.pos()] = field;
@@ -171,6 +174,14 @@ final class Compiler {
         }
         record.define(columns, fields, defaults, shapes());
         return record;
+    }
+
+    /** Avro's default is of a union's first branch, and Connect's converters put null first only where it is the default. */
+    private static boolean isNullByDefault(Schema.Field field) {
+        return field.schema().isUnion()
+                && !field.schema().getTypes().isEmpty()
+                && field.schema().getTypes().get(0).getType() == Schema.Type.NULL
+                && field.schema().getTypes().stream().noneMatch(type -> type.getObjectProp("connect.default") != null);
     }
 
     /** A schema that is no record, as one whose only field is {@code value}. */

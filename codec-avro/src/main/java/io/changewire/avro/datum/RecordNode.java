@@ -10,7 +10,9 @@ import io.changewire.avro.datum.Fields.Field;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellSchema;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A record, whose fields become the columns of a row. It is defined after it is made, since it may refer to itself. */
@@ -23,6 +25,7 @@ final class RecordNode extends Node {
     private Fields skipped = stored;
     private int width;
     boolean shapes;
+    final Set<String> nullByDefault = new HashSet<>();
     private @Nullable RowCells defaults;
     private @Nullable RowSchema schema;
 
@@ -63,7 +66,7 @@ final class RecordNode extends Node {
     RowSchema schemaOf(TableId table, List<String> key) {
         RowSchema.Builder builder = RowSchema.builder(table).format(format).key(key);
         columns.forEach(builder::column);
-        return new CellSchema(builder, readers);
+        return new CellSchema(builder, readers, nullByDefault);
     }
 
     List<Field> skippedFields() {

@@ -57,6 +57,12 @@ final class DebeziumTyping implements JsonTable.Typing {
         }
     }
 
+    @Override
+    public boolean isNullByDefault(String name) {
+        Field field = fields().get(name);
+        return field != null && field.optional() && field.defaultValue() == null;
+    }
+
     /** The fillers of rows with these fields. */
     Fillers fillers(List<String> names) {
         if (fillers == null) {

@@ -14,8 +14,10 @@ import io.changewire.json.scan.Scan;
 import io.changewire.json.scan.Table;
 import io.changewire.json.scan.TableNames;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,11 @@ public final class JsonTable implements Table {
     /** How a format types a column. */
     public interface Typing {
         Typed of(TableId table, String field);
+
+        /** Whether the message's schema shows the field to be nullable, with no other default. */
+        default boolean isNullByDefault(String field) {
+            return false;
+        }
     }
 
     /** A field's column name, which can differ from its own, with its type. */
@@ -102,9 +109,13 @@ public final class JsonTable implements Table {
         RowSchema.Builder schema = RowSchema.builder(id).format(context.format);
         Map<String, String> columnNames = new HashMap<>();
         CellReader[] readers = new CellReader[fields.size()];
+        Set<String> nullByDefault = new HashSet<>();
         long weight = 0;
         for (String field : fields) {
             Typed typed = typing.of(id, field);
+            if (typing.isNullByDefault(field)) {
+                nullByDefault.add(typed.name);
+            }
             schema.column(typed.name, typed.reader.type());
             readers[columnNames.size()] = typed.reader.reader();
             columnNames.put(field, typed.name);
@@ -116,6 +127,7 @@ public final class JsonTable implements Table {
                 schema.key(keyFields.stream()
                         .map(field -> columnNames.getOrDefault(field, field))
                         .toList()),
-                readers);
+                readers,
+                Set.copyOf(nullByDefault));
     }
 }

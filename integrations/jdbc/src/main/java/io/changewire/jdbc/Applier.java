@@ -74,9 +74,9 @@ final class Applier {
         places = session.transact("read the offsets", ledger::places);
         fold = restore(state.fold());
         gaps = new Gaps(options.acceptsGaps, state.latestMillis(), notices);
-        TableMaker maker = new TableMaker(session, targets, options, notices);
+        TableMaker maker = new TableMaker(session, targets, gaps, notices);
         committer = new Committer(session, ledger, targets, maker, gaps, state.commit());
-        actions = new DdlActions(session.dialect(), targets, maker, ledger, options);
+        actions = new DdlActions(session.dialect(), targets, maker, options);
         Unfinished ddl = state.unfinished();
         if (ddl != null) {
             addToFold(read(() -> EventSerializer.fromBytes(ddl.event())), ddl.lane());
@@ -255,13 +255,7 @@ final class Applier {
     }
 
     private DdlJournal journal(List<Step> changes) {
-        return new DdlJournal(
-                session,
-                ledger,
-                targets,
-                changes.stream()
-                        .flatMap(step -> actions.of((Step.Restructure) step).stream())
-                        .toList());
+        return new DdlJournal(session, ledger, targets, actions.of(changes));
     }
 
     void flush() {

@@ -14,7 +14,9 @@ import io.changewire.tables.TableColumn;
 import io.changewire.tables.TableStructure;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +28,12 @@ final class DdlActions {
     private final Dialect dialect;
     private final Targets targets;
     private final TableMaker maker;
-    private final Ledger ledger;
     private final SinkOptions options;
 
-    DdlActions(Dialect dialect, Targets targets, TableMaker maker, Ledger ledger, SinkOptions options) {
+    DdlActions(Dialect dialect, Targets targets, TableMaker maker, SinkOptions options) {
         this.dialect = dialect;
         this.targets = targets;
         this.maker = maker;
-        this.ledger = ledger;
         this.options = options;
     }
 
@@ -50,14 +50,30 @@ final class DdlActions {
         void run(Connection connection, TargetTable table) throws SQLException;
     }
 
-    List<Action> of(Step.Restructure step) {
+    /** The actions for one statement's steps. */
+    List<Action> of(List<Step> steps) {
+        List<Action> actions = new ArrayList<>();
+        for (int index = 0; index < steps.size(); index++) {
+            // MySQL lets no AUTO_INCREMENT column be without a key, even between two statements.
+            if (!(changesKey(steps.get(index)) && index + 1 < steps.size() && changesKey(steps.get(index + 1)))) {
+                actions.addAll(of((Step.Restructure) steps.get(index)));
+            }
+        }
+        return actions;
+    }
+
+    private static boolean changesKey(Step step) {
+        return ((Step.Restructure) step).change() instanceof TableChange.ChangeKey;
+    }
+
+    private List<Action> of(Step.Restructure step) {
         TableChange change = step.change();
         TableId source = step.table();
         if (change instanceof TableChange.CreateTable create) {
             return List.of(new Action(source, (connection, table) -> maker.provide(connection, create.structure())));
         }
         if (change instanceof TableChange.RenameTable rename) {
-            return List.of(on(source, (connection, table) -> rename(connection, table, rename.to())));
+            return List.of(on(source, (connection, table) -> targets.rename(connection, table, rename.to())));
         }
         if (change instanceof TableChange.AddColumn add) {
             return List.of(
@@ -111,16 +127,6 @@ final class DdlActions {
         }
     }
 
-    private void rename(Connection connection, TargetTable table, TableId to) throws SQLException {
-        if (targets.name(to).equals(table.name())) {
-            ledger.storeSource(connection, table.name(), to);
-        } else {
-            String name = targets.reserve(connection, to);
-            Sql.of("ALTER TABLE " + dialect.table(table.name()) + " RENAME TO " + dialect.quote(name))
-                    .run(connection);
-        }
-    }
-
     private void renameColumn(
             Connection connection, TargetTable table, Step.Restructure step, TableChange.RenameColumn rename)
             throws SQLException {
@@ -137,7 +143,7 @@ final class DdlActions {
             throws SQLException {
         TableColumn column = add.column();
         if (table.column(column.name()) == null) {
-            maker.add(connection, table, structureOf(step, table, column), column, placeIn(table, add.place()));
+            maker.add(connection, table, structureOf(step, table, column), column, table.placing(add.place()));
         }
     }
 
@@ -149,9 +155,14 @@ final class DdlActions {
         if (value != null
                 && !target.isGenerated()
                 && table.hasRows(connection, dialect, " WHERE " + name + " IS NULL")) {
+            // MySQL's ON UPDATE CURRENT_TIMESTAMP leaves a column alone only if the statement sets it.
+            String times = table.columns().stream()
+                    .filter(other -> other.type().family().hasDate() && !other.isGenerated() && !other.equals(target))
+                    .map(other -> ", " + dialect.quote(other.name()) + " = " + dialect.quote(other.name()))
+                    .collect(Collectors.joining());
             Sql.of(
                             "UPDATE " + dialect.table(table.name()) + " SET " + name + " = "
-                                    + dialect.rows().placeholder(target) + " WHERE " + name + " IS NULL",
+                                    + dialect.rows().placeholder(target) + times + " WHERE " + name + " IS NULL",
                             RowEncoder.parameter(dialect, table, target, value, column.type()))
                     .run(connection);
         }
@@ -178,8 +189,12 @@ final class DdlActions {
                             + before.columns().get(index).type() + " to " + column.type(),
                     "set convert-in-target=true to let the target convert the values in its own way");
         }
-        boolean changesType = maker.changesType(step, column);
-        Place place = placeIn(table, modify.place());
+        boolean changesType = maker.changesType(step, column)
+                || (!table.isOwn()
+                        && before != null
+                        && index >= 0
+                        && outgrows(before.columns().get(index), column));
+        Place place = table.placing(modify.place());
         boolean losesNotNull = target.isRequired()
                 && !table.key().contains(target.name())
                 && column.type().nullable().orElse(true);
@@ -190,9 +205,9 @@ final class DdlActions {
         }
     }
 
-    private static Place placeIn(TargetTable table, Place place) {
-        TargetColumn after = place.after() == null ? null : table.column(place.after());
-        return after != null ? new Place(false, after.name()) : place.first() ? Place.FIRST : Place.UNSTATED;
+    /** A table that the user made can have the source's very type, which is narrower than the one that a sink creates. */
+    private static boolean outgrows(TableColumn before, TableColumn after) {
+        return !before.type().declared().equalsIgnoreCase(after.type().declared());
     }
 
     /** The structure after a step, or as much of it as the choice of one column's type needs. */

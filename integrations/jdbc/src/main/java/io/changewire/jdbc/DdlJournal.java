@@ -35,7 +35,7 @@ final class DdlJournal {
     void finish(long commit, byte[] fold) {
         try {
             session.transactAlone(
-                    "alter the table " + targets.name(actions.get(0).source()), connection -> {
+                    "follow DDL" + (isEmpty() ? "" : " on " + actions.get(0).source()), connection -> {
                         Ledger.State state = ledger.state(connection);
                         if (state.commit() != commit) {
                             throw ledger.overtaken();

@@ -5,6 +5,7 @@ import io.changewire.RowChange;
 import io.changewire.RowSchema;
 import io.changewire.Source;
 import io.changewire.TableId;
+import io.changewire.internal.cell.CellSchema;
 import io.changewire.internal.table.LogOrder;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.NetChange;
@@ -38,9 +39,7 @@ final class Gaps {
             wentBack |= LogOrder.compare(change.source(), last) < 0;
             last = change.source();
             latestMillis = Math.max(latestMillis, LogOrder.millis(last));
-            if (!change.table().schema().isEmpty()) {
-                lastSchemas.put(change.table(), change.schema());
-            }
+            lastSchemas.put(change.table(), change.schema());
         }
     }
 
@@ -60,7 +59,13 @@ final class Gaps {
     /** Only MySQL's producers leave a column out of a row's schema while the table has it. MySQL has no schema names. */
     boolean isDropped(TableId table, String column) {
         RowSchema schema = lastSchemas.get(table);
-        return schema != null && schema.indexOf(column) < 0;
+        return !table.schema().isEmpty() && schema != null && schema.indexOf(column) < 0;
+    }
+
+    /** Whether the source shows a column to be nullable and to have no default, so that adding it left NULL in each row. */
+    boolean isNullByDefault(TableId table, String column) {
+        RowSchema schema = lastSchemas.get(table);
+        return schema != null && CellSchema.of(schema).nullByDefault().contains(column);
     }
 
     /** A producer that replays its log sends changes of rows that later changes have deleted or moved. */

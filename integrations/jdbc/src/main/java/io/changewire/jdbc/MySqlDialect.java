@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import io.changewire.ColumnType;
+import io.changewire.DecodeException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -25,8 +26,10 @@ final class MySqlDialect implements Dialect {
 
     private final boolean foldsTableNames;
     private final String exactCollation;
+    private final long packetBytes;
 
-    private MySqlDialect(boolean foldsTableNames, String exactCollation) {
+    private MySqlDialect(boolean foldsTableNames, String exactCollation, long packetBytes) {
+        this.packetBytes = packetBytes;
         this.foldsTableNames = foldsTableNames;
         this.exactCollation = exactCollation;
     }
@@ -39,15 +42,16 @@ final class MySqlDialect implements Dialect {
                             + ", sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION'");
         }
         // The first of these collations that the server has tells 'a' from 'A', and all but the last from 'a '.
-        return Sql.of("SELECT DATABASE(), @@lower_case_table_names, (SELECT collation_name FROM"
-                        + " information_schema.collations WHERE collation_name IN ('utf8mb4_nopad_bin',"
-                        + " 'utf8mb4_0900_bin', 'utf8mb4_bin') ORDER BY LENGTH(collation_name) DESC LIMIT 1)")
+        return Sql.of(
+                        "SELECT DATABASE(), @@lower_case_table_names, (SELECT collation_name FROM"
+                                + " information_schema.collations WHERE collation_name IN ('utf8mb4_nopad_bin',"
+                                + " 'utf8mb4_0900_bin', 'utf8mb4_bin') ORDER BY LENGTH(collation_name) DESC LIMIT 1), @@max_allowed_packet")
                 .query(connection, row -> {
                     if (row.getString(1) == null) {
                         throw new JdbcSinkException(
                                 "The URL names no database; add one after the port, as in :3306/copy");
                     }
-                    return new MySqlDialect(row.getInt(2) != 0, row.getString(3));
+                    return new MySqlDialect(row.getInt(2) != 0, row.getString(3), row.getLong(4));
                 })
                 .get(0);
     }
@@ -138,6 +142,12 @@ final class MySqlDialect implements Dialect {
     public Object parameter(Object value, ColumnType type, TargetType target) {
         Object fitted = target.fit(value, type);
         MySqlValues.requireRange(fitted, target);
+        // The server would hang up, which looks like an outage.
+        if ((fitted instanceof String text && text.length() >= packetBytes)
+                || (fitted instanceof byte[] bytes && bytes.length >= packetBytes)) {
+            throw new DecodeException("the value is larger than the server's max_allowed_packet")
+                    .advise("raise that setting");
+        }
         return MySqlValues.parameter(fitted, type);
     }
 

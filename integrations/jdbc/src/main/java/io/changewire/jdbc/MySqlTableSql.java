@@ -58,7 +58,7 @@ final class MySqlTableSql implements TableSql {
         int row = CHARACTERS_OF_ROW;
         int page = CHARACTERS_IN_PAGE;
         for (TableColumn other : structure.columns()) {
-            int length = other.type().length().orElse(0);
+            int length = MySqlTypes.lengthOf(other.type());
             boolean inPage = length <= MOST_BYTES_IN_PAGE / BYTES_OF_CHARACTER;
             int room = inPage ? Math.min(row, page) : row;
             if (other.name().equals(column.name())) {

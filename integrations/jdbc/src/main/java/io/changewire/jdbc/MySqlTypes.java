@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 
 /** MySQL's types: the one to create for a source's column, and what an existing one takes. */
 final class MySqlTypes {
+    private static final int LONGEST_LABEL = 255;
     private static final int MOST_DIGITS = 65;
     private static final int MOST_FRACTION_DIGITS = 30;
 
@@ -24,7 +25,7 @@ final class MySqlTypes {
      * @param isKey whether the type must be kept in the row, as an index needs
      */
     static String holding(ColumnType type, boolean fromMySql, int room, boolean isKey) {
-        int length = type.length().orElse(UNLIMITED);
+        int length = lengthOf(type);
         int scale = type.scale().orElse(0);
         boolean inRow = length > 0 && length <= room;
         String size = "(" + (inRow ? length : room) + ")";
@@ -60,6 +61,11 @@ final class MySqlTypes {
             // An ENUM would refuse a new label, and MySQL's JSON would respell its text.
             case ENUM, SET, TEXT, JSON, UNTYPED, ANY, ROW, ARRAY, MAP -> text;
         };
+    }
+
+    /** The most characters, bytes or bits of a value; 0 if that is not known. */
+    static int lengthOf(ColumnType type) {
+        return type.length().orElse(type.kind() == Kind.ENUM ? LONGEST_LABEL : 0);
     }
 
     /** Whether the column's values vary in length. */

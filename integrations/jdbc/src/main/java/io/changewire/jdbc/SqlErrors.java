@@ -13,6 +13,7 @@ final class SqlErrors {
 
     private static final String POSTGRESQL_REJECTED = "08004";
     private static final int MYSQL_SYNTAX = 1064;
+    private static final int MYSQL_PACKET_TOO_LARGE = 1153;
     private static final int MYSQL_BAD_TEXT = 1366;
 
     private SqlErrors() {}
@@ -20,7 +21,9 @@ final class SqlErrors {
     /** Whether the same work may succeed later. */
     static boolean isPassing(SQLException e) {
         String state = state(e);
-        return (state.startsWith("08") && !state.equals(POSTGRESQL_REJECTED))
+        return (state.startsWith("08")
+                        && e.getErrorCode() != MYSQL_PACKET_TOO_LARGE
+                        && !state.equals(POSTGRESQL_REJECTED))
                 || state.startsWith("40")
                 || POSTGRESQL_PASSING.contains(state)
                 || MYSQL_PASSING.contains(e.getErrorCode());
@@ -30,7 +33,9 @@ final class SqlErrors {
     static String reason(SQLException e) {
         String state = state(e);
         // Class 42 is about names and rights, and class 53 about the server's resources.
-        if ((state.startsWith("42") && e.getErrorCode() != MYSQL_SYNTAX) || state.startsWith("53")) {
+        if (e.getErrorCode() == MYSQL_PACKET_TOO_LARGE
+                || (state.startsWith("42") && e.getErrorCode() != MYSQL_SYNTAX)
+                || state.startsWith("53")) {
             return firstLine(e) + codes(e);
         }
         String reason = switch (e.getErrorCode() == MYSQL_BAD_TEXT ? "22" : state.substring(0, 2)) {

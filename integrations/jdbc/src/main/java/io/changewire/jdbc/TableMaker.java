@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 final class TableMaker {
     private final Session session;
     private final Targets targets;
-    private final SinkOptions options;
+    private final Gaps gaps;
     private final Consumer<String> notices;
 
-    TableMaker(Session session, Targets targets, SinkOptions options, Consumer<String> notices) {
-        this.options = options;
+    TableMaker(Session session, Targets targets, Gaps gaps, Consumer<String> notices) {
+        this.gaps = gaps;
         this.session = session;
         this.targets = targets;
         this.notices = notices;
@@ -61,11 +61,12 @@ final class TableMaker {
             return;
         }
         TargetTable before = targets.find(step.table());
-        if (step.change() instanceof TableChange.AddColumn add
-                && followsRows
-                && before != null
+        if (before != null && step.change() instanceof TableChange.RenameTable) {
+            respell(step.table(), after);
+        } else if (before != null
+                && step.change() instanceof TableChange.AddColumn add
                 && columnFor(before, after, add.column().name()) == null) {
-            requireOldValues(step.table(), add.column());
+            addDerived(before, after, add, followsRows);
         }
         provide(after);
         if (step.change() instanceof TableChange.ModifyColumn modify
@@ -75,9 +76,43 @@ final class TableMaker {
         }
     }
 
+    /** A server that folds names spells a table in its rows otherwise than its DDL did. The table has had no row yet. */
+    private void respell(TableId declared, TableStructure after) {
+        change(after, connection -> {
+            TargetTable old = targets.find(connection, declared);
+            if (old != null && targets.find(connection, after.table()) == null) {
+                targets.rename(connection, old, after.table());
+            } else if (old != null && old.isOwn() && !old.hasRows(connection, session.dialect(), "")) {
+                Sql.of("DROP TABLE " + session.dialect().table(old.name())).run(connection);
+            }
+            return true;
+        });
+        targets.forget(declared);
+    }
+
+    private void addDerived(TargetTable table, TableStructure after, TableChange.AddColumn add, boolean followsRows) {
+        TableColumn shown = add.column();
+        boolean isNull = !shown.defaultKnown() && gaps.isNullByDefault(after.table(), shown.name());
+        TableColumn column = isNull ? new TableColumn(shown.name(), shown.type(), true, null) : shown;
+        if (followsRows) {
+            requireOldValues(after.table(), column);
+        }
+        change(after, connection -> {
+            TargetTable current = requireNonNull(targets.find(connection, after.table()));
+            if (columnFor(current, after, column.name()) == null) {
+                add(connection, current, after, column, current.placing(add.place()));
+            }
+            return true;
+        });
+        if (isNull) {
+            notices.accept("added the column " + table.name() + "." + column.name()
+                    + ", which has no default in the source, and so is NULL in the old rows");
+        }
+    }
+
     /** Call it for a column that is added to a table with rows, and that is NULL in them unless it has a default. */
-    void requireOldValues(TableId source, TableColumn column) {
-        if (!column.defaultKnown() && !options.acceptsGaps) {
+    private void requireOldValues(TableId source, TableColumn column) {
+        if (!column.defaultKnown() && !gaps.accepts()) {
             throw new FoldException(
                     source,
                     "no event tells what the old rows hold in the new column " + column.name(),

@@ -1,5 +1,6 @@
 package io.changewire.jdbc;
 
+import io.changewire.tables.TableChange.Place;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -34,6 +35,12 @@ record TargetTable(
     boolean hasRows(Connection connection, Dialect dialect, String where) throws SQLException {
         return Sql.of("SELECT 1 FROM " + dialect.table(name) + where + " LIMIT 1")
                 .findsRows(connection);
+    }
+
+    /** A source's place for a column, as far as this table has the column that it names. */
+    Place placing(Place place) {
+        TargetColumn after = place.after() == null ? null : column(place.after());
+        return after != null ? new Place(false, after.name()) : place.first() ? Place.FIRST : Place.UNSTATED;
     }
 
     /** A column's name as this table spells it. */

@@ -71,10 +71,22 @@ final class Targets {
                                     + " already, so no other can take that name; drop or rename it"
                             : "Both " + copied + " and " + source + " would be copied to the table " + name
                                     + "; give " + source + " another name in the option table-names, as in table-names="
-                                    + source + "=" + source.toString().replace('.', '_') + ", or exclude one of them");
+                                    + source + "=" + source.toString().replace('.', '_')
+                                    + ", or exclude one of them. If the first is no more, delete its row in changewire_sources");
         }
         ledger.storeSource(connection, name, source);
         return name;
+    }
+
+    void rename(Connection connection, TargetTable table, TableId to) throws SQLException {
+        if (name(to).equals(table.name())) {
+            ledger.storeSource(connection, table.name(), to);
+        } else {
+            String name = reserve(connection, to);
+            Sql.of("ALTER TABLE " + session.dialect().table(table.name()) + " RENAME TO "
+                            + session.dialect().quote(name))
+                    .run(connection);
+        }
     }
 
     private boolean isUsable(String name) {

@@ -10,11 +10,14 @@ import io.changewire.tables.FoldException;
 import io.changewire.testing.database.Database;
 import io.changewire.testing.database.Server;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DdlTest {
     static final String[] EVERY_KIND = {
@@ -167,6 +170,52 @@ class DdlTest {
         assertThat(target.rows("t").get(0))
                 .containsEntry("seen", null)
                 .containsEntry("at", script.source.rows("t").get(0).get("at"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRESQL, debezium-json.jsonl", "MARIADB, debezium-avro.frames"})
+    void withoutDdlColumnsAreAddedAndWidenedUntilOneMayBeRenamed(Server server, String capture) {
+        List<ChangeEvent> events =
+                Sinks.read("pg-identity", capture, "table-keys=evolving(id)", "include-tables=.*\\.evolving");
+        Database target = server.newDatabase();
+
+        assertThatThrownBy(() -> apply(target, events, "batch-size=1")).hasMessageContainingAll("tag", "label");
+
+        // The workload's rows before its last ALTER, and the column that it dropped.
+        assertThat(target.rows("evolving").stream().map(row -> new TreeMap<>(row).toString()))
+                .containsExactly(
+                        "{amount=11, id=1, old_note=old, tag=null}", "{amount=20.25, id=2, old_note=old, tag=new}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"debezium-json.jsonl", "debezium-avro.frames", "debezium-json-noschema.jsonl"})
+    void withoutDdlAColumnThatMayHaveADefaultIsNotLeftNull(String capture) {
+        List<ChangeEvent> events = Sinks.read("ddl", capture).subList(0, 2);
+        Database target = Server.POSTGRESQL.newDatabase();
+
+        assertThatThrownBy(() -> apply(target, events)).hasMessageContainingAll("old rows", "color");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableThatTheUserMadeFollowsTheSourcesTypesAndKeys(Server server) {
+        String mariadb = "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v VARCHAR(2) NOT NULL, n SMALLINT,"
+                + " at DATETIME ON UPDATE CURRENT_TIMESTAMP)";
+        Script script = new Script(
+                mariadb,
+                "INSERT INTO t VALUES (1, 'a', 1, '2001-02-03 04:05:06')",
+                "ALTER TABLE t MODIFY v VARCHAR(5), MODIFY n INT, ADD w INT NOT NULL DEFAULT 3",
+                "ALTER TABLE t DROP PRIMARY KEY, ADD PRIMARY KEY (id, w)",
+                "INSERT INTO t VALUES (1, 'abcde', 99999, NULL, 4), (2, NULL, 0, NULL, 5)");
+        Database target = server.newDatabase();
+        target.execute(
+                server == Server.MARIADB
+                        ? mariadb
+                        : "CREATE TABLE t (id serial PRIMARY KEY, v varchar(2) NOT NULL, n smallint, at timestamp)");
+
+        apply(target, script.events);
+
+        script.assertCopiedTo(target);
     }
 
     @Test

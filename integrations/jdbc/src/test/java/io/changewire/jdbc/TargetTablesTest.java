@@ -8,12 +8,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeEvent;
+import io.changewire.ColumnType.Kind;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.TableId;
 import io.changewire.tables.FoldException;
 import io.changewire.testing.database.Database;
 import io.changewire.testing.database.Server;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -198,6 +205,35 @@ class TargetTablesTest {
                 Sinks.writeAll(sink, script.events);
             }
             script.assertCopiedTo(target);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void largeValuesArriveAndOneThatTheServerWouldHangUpOnIsRefused(Driver driver) {
+        Database target = driver.server.newDatabase();
+        RowSchema schema = RowSchema.builder(TableId.of("shop", "t"))
+                .column("id", Kind.INT)
+                .column("v", Kind.TEXT)
+                .key("id")
+                .build();
+        IntFunction<ChangeEvent> ofLength = length -> RowChange.insert(RowImage.builder(schema)
+                        .set("id", length)
+                        .set("v", "'".repeat(length))
+                        .build())
+                .build();
+
+        apply(
+                driver.url(target),
+                IntStream.range(0, 20)
+                        .mapToObj(i -> ofLength.apply(500_000 + i))
+                        .toList());
+
+        assertThat(target.query("SELECT count(*) FROM t WHERE v = repeat('''', id)"))
+                .containsExactly(List.of("20"));
+        if (driver.server == Server.MARIADB) {
+            assertThatThrownBy(() -> apply(driver.url(target), List.of(ofLength.apply(1 << 24))))
+                    .hasMessageContainingAll("t.v", "max_allowed_packet");
         }
     }
 

@@ -34,7 +34,7 @@ class ExportManualTest {
 
         assertThat(SESSION.matcher(page).results()).hasSize(2).allSatisfy(session -> {
             List<Object> args = new ArrayList<>();
-            for (String word : session.group(1).split(" ")) {
+            for (String word : session.group(1).split(" ", -1)) {
                 args.add(
                         word.startsWith("testdata/")
                                 ? TestData.capture("basic", capture)

@@ -115,9 +115,6 @@ final class ParquetTypes {
         if (type instanceof ArrowType.Duration) {
             return Types.primitive(INT64, repetition);
         }
-        if (type instanceof ArrowType.Null) {
-            return Types.optional(INT32).as(LogicalTypeAnnotation.unknownType());
-        }
         throw lacking(field);
     }
 

@@ -16,7 +16,7 @@ import org.apache.parquet.schema.PrimitiveType;
 
 /**
  * A page's values in Parquet's PLAIN encoding, with their least and greatest. That encoding is nearly Arrow's layout
- * without the NULLs, and copying it takes a fifth of the time of a call to the library for each value.
+ * without the NULLs, and copying it is much quicker than a call to the library for each value.
  */
 final class PlainValues {
     private final PrimitiveType type;

@@ -45,11 +45,8 @@ final class Slots {
             Arrays.fill(levels, levels.length == 0 ? 0 : definition[0] + 1);
             return new Slots(index, levels, repetition, lists, false);
         }
-        // A vector of Arrow's type NULL has no validity, and its bits stay zero.
         byte[] valid = new byte[(vector.getValueCount() + Byte.SIZE - 1) / Byte.SIZE];
-        if (vector.getNullCount() < vector.getValueCount()) {
-            vector.getValidityBuffer().getBytes(0, valid);
-        }
+        vector.getValidityBuffer().getBytes(0, valid);
         int[] left = new int[index.length];
         for (int i = 0; i < left.length; i++) {
             int at = index[i];

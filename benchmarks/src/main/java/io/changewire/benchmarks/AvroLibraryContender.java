@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * column's conversion chosen once, and timestamps parsed without a formatter.
  */
 final class AvroLibraryContender {
-    private static final GenericData FAST = new GenericData().setFastReaderEnabled(true);
+    static final GenericData FAST = new GenericData().setFastReaderEnabled(true);
     private static final int PREFIX = 5;
 
     private AvroLibraryContender() {}
@@ -129,6 +129,7 @@ final class AvroLibraryContender {
         private final int after;
         private final int source;
         private final int table;
+        private final boolean deletesHoldOnlyKey;
         private @Nullable GenericRecord last;
 
         Envelopes(Schema schema) {
@@ -138,6 +139,7 @@ final class AvroLibraryContender {
             after = schema.getField("after").pos();
             source = schema.getField("source").pos();
             table = schema.getField("source").schema().getField("table").pos();
+            deletesHoldOnlyKey = isOfPostgres(schema);
         }
 
         void read(BinaryDecoder decoder, Work work, Reuse reuse, Sink sink) throws IOException {
@@ -148,6 +150,10 @@ final class AvroLibraryContender {
             sink.accept(((GenericRecord) envelope.get(source)).get(table).toString());
             GenericRecord old = (GenericRecord) envelope.get(before);
             GenericRecord current = (GenericRecord) envelope.get(after);
+            if (current == null && deletesHoldOnlyKey) {
+                columns.read(old, 0, sink);
+                return;
+            }
             if (work == Work.THREE_COLUMNS) {
                 columns.readThree(current == null ? old : current, sink);
                 return;
@@ -171,7 +177,9 @@ final class AvroLibraryContender {
             for (Schema.Field field : record.getFields()) {
                 Schema type = present(field.schema());
                 conversions.add(conversion(type));
-                nested[field.pos()] = type.getType() == Schema.Type.RECORD ? new Columns(type) : null;
+                nested[field.pos()] = type.getType() == Schema.Type.RECORD && type.getProp("connect.name") == null
+                        ? new Columns(type)
+                        : null;
             }
         }
 
@@ -198,7 +206,12 @@ final class AvroLibraryContender {
         }
     }
 
-    private static Schema present(Schema schema) {
+    /** PostgreSQL logs only the key of a deleted row, which is the first column here. The other fields hold fillers. */
+    static boolean isOfPostgres(Schema envelope) {
+        return envelope.getField("source").schema().getField("lsn") != null;
+    }
+
+    static Schema present(Schema schema) {
         return schema.isUnion() ? schema.getTypes().get(schema.getTypes().get(0).isNullable() ? 1 : 0) : schema;
     }
 
@@ -209,6 +222,7 @@ final class AvroLibraryContender {
                 int scale = (Integer) type.getObjectProp("scale");
                 yield value -> decimal((ByteBuffer) value, scale);
             }
+            case "io.debezium.data.VariableScaleDecimal" -> value -> variableDecimal((GenericRecord) value);
             case "io.debezium.time.Date" -> value -> LocalDate.ofEpochDay((Integer) value);
             case "io.debezium.time.Timestamp" -> value -> dateTime((Long) value, 1_000);
             case "io.debezium.time.MicroTimestamp" -> value -> dateTime((Long) value, 1_000_000);
@@ -221,7 +235,13 @@ final class AvroLibraryContender {
             default ->
                 switch (type.getType()) {
                     case STRING, ENUM -> Object::toString;
-                    case ARRAY -> list(conversion(type.getElementType()));
+                    case BYTES ->
+                        value -> {
+                            byte[] bytes = new byte[((ByteBuffer) value).limit()];
+                            ((ByteBuffer) value).get(0, bytes);
+                            return bytes;
+                        };
+                    case ARRAY -> list(conversion(present(type.getElementType())));
                     case MAP -> map(conversion(type.getValueType()));
                     default -> value -> value;
                 };
@@ -242,6 +262,10 @@ final class AvroLibraryContender {
             ((Map<?, ?>) value).forEach((key, item) -> map.put(key.toString(), values.apply(item)));
             return map;
         };
+    }
+
+    static BigDecimal variableDecimal(GenericRecord decimal) {
+        return decimal((ByteBuffer) decimal.get(1), (Integer) decimal.get(0));
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // The reader's buffers start at the start of their arrays.

@@ -28,9 +28,11 @@ final class AvroSuite {
     private AvroSuite() {}
 
     static List<Comparison> headline() {
-        Map<String, Supplier<List<byte[]>>> captured = Suites.captured(AvroWorkloads.CAPTURE);
+        Map<String, Supplier<List<byte[]>>> captured = Suites.workloads(AvroWorkloads.CAPTURE);
         Map<String, Supplier<List<byte[]>>> files = new LinkedHashMap<>();
-        captured.keySet().forEach(scenario -> files.put(scenario, () -> AvroWorkloads.containers(scenario, "null")));
+        Suites.captured(AvroWorkloads.CAPTURE)
+                .keySet()
+                .forEach(scenario -> files.put(scenario, () -> AvroWorkloads.containers(scenario, "null")));
         return List.of(
                 envelopes(Work.TYPED, captured), envelopes(Work.THREE_COLUMNS, captured), containers(files), glue());
     }
@@ -98,8 +100,10 @@ final class AvroSuite {
                 RowImage row = change.row();
                 if (work == Work.THREE_COLUMNS) {
                     sink.accept(row.get(0));
-                    sink.accept(row.get(row.size() / 2));
-                    sink.accept(row.get(row.size() - 1));
+                    if (row.isPresent(1)) {
+                        sink.accept(row.get(row.size() / 2));
+                        sink.accept(row.get(row.size() - 1));
+                    }
                     continue;
                 }
                 RowImage before = change.before();
@@ -134,6 +138,9 @@ final class AvroSuite {
 
     private static void readAll(RowImage row, Sink sink) {
         for (int column = 0; column < row.size(); column++) {
+            if (!row.isPresent(column)) {
+                continue;
+            }
             Object value = row.get(column);
             if (value instanceof RowImage nested) {
                 readAll(nested, sink);

@@ -42,7 +42,10 @@ final class AvroWorkloads {
 
     /** The text of a capture's schema. Ids are unique over all scenarios. */
     static String schema(String id) throws IOException {
-        for (String scenario : Suites.captured(CAPTURE).keySet()) {
+        if (id.equals("" + CatalogMessages.SCHEMA_ID)) {
+            return CatalogMessages.avroSchema();
+        }
+        for (String scenario : Suites.workloads(CAPTURE).keySet()) {
             Path file = TestData.capture(scenario, "debezium-avro-schemas").resolve(id + ".avsc");
             if (Files.exists(file)) {
                 return Files.readString(file);
@@ -73,6 +76,24 @@ final class AvroWorkloads {
             throw new UncheckedIOException(e);
         }
         return rows.values().stream().map(table -> container(table, codec)).toList();
+    }
+
+    /** A one-table scenario's container without Connect's names for types, which only Changewire would read. */
+    static byte[] plainContainer(String scenario) {
+        try (DataFileStream<GenericRecord> named =
+                open(containers(scenario, "null").get(0))) {
+            Schema plain =
+                    new Schema.Parser().parse(named.getSchema().toString().replace("\"connect.", "\"unused."));
+            List<GenericRecord> records = new ArrayList<>();
+            named.forEach(row -> records.add(record(
+                    plain,
+                    plain.getFields().stream()
+                            .map(field -> row.get(field.pos()))
+                            .toArray())));
+            return container(records, "null");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The orders, each from one of a thousand databases, so that no two messages in a row have the same source. */

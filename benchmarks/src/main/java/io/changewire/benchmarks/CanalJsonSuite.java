@@ -29,7 +29,7 @@ final class CanalJsonSuite {
     private CanalJsonSuite() {}
 
     static List<Comparison> headline() {
-        Map<String, Supplier<List<byte[]>>> captured = Suites.captured(CAPTURE);
+        Map<String, Supplier<List<byte[]>>> captured = Suites.workloads(CAPTURE);
         return List.of(
                 compare(Work.TEXT, captured, fastjson(FASTJSON, Work.TEXT, PeerTypes.FORMATTER), jackson()),
                 compare(
@@ -75,7 +75,7 @@ final class CanalJsonSuite {
                 Side.of(
                         "Changewire",
                         () -> new ChangewireContender("canal-json", Map.of(), work).withChangedOldValuesOnly()));
-        return new Comparison(work.title, workloads, sides, Comparison::withoutTrailingZeros, true);
+        return new Comparison(work.title, workloads, sides, Comparison::inOneSpelling, true);
     }
 
     private static Side fastjson(String name, Work work, PeerTypes types) {

@@ -1,12 +1,17 @@
 package io.changewire.benchmarks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -79,15 +84,43 @@ record Comparison(
 
     private List<@Nullable Object> values(Contender contender, byte[] message) throws IOException {
         List<@Nullable Object> values = new ArrayList<>();
-        contender.read(message, value -> values.add(normalize.apply(value)));
+        Sink sink = value -> values.add(comparable(normalize.apply(value)));
+        contender.read(message, sink);
+        contender.finish(sink);
+        joinBatches(values);
         if (inAnyOrder) {
             values.sort(Comparator.comparing(value -> value == null ? "" : value.getClass() + " " + value));
         }
         return values;
     }
 
-    /** Numbers lose their trailing zeros: Canal writes 250.0 and 80.0 where MySQL prints 250.00 and 80. */
-    static @Nullable Object withoutTrailingZeros(@Nullable Object value) {
+    /** Sides may cut a table's rows into other batches, so those with the same columns are joined. */
+    private static void joinBatches(List<@Nullable Object> values) {
+        Map<Set<String>, Columns> joined = new HashMap<>();
+        values.removeIf(value -> {
+            Columns earlier = value instanceof Columns batch ? joined.putIfAbsent(batch.byName.keySet(), batch) : null;
+            if (earlier != null && value instanceof Columns batch) {
+                earlier.byName.forEach((name, column) -> column.addAll(batch.byName.get(name)));
+            }
+            return earlier != null;
+        });
+    }
+
+    /** A batch's values as text. */
+    record Columns(Map<String, List<@Nullable Object>> byName) {}
+
+    private static @Nullable Object comparable(@Nullable Object value) {
+        return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+    }
+
+    /**
+     * Takes MySQL's spelling and Canal's to one. Canal writes 250.0 and 80.0 where MySQL prints 250.00 and 80, and a
+     * character for each byte of a hash where MySQL prints two hex digits.
+     */
+    static @Nullable Object inOneSpelling(@Nullable Object value) {
+        if (value instanceof String hex && hex.matches("[0-9A-F]{32}")) {
+            return new String(HexFormat.of().parseHex(hex), ISO_8859_1);
+        }
         return value instanceof String text && text.matches("-?\\d+\\.\\d+") ? text.replaceFirst("\\.?0*$", "") : value;
     }
 }

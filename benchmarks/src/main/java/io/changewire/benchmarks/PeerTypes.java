@@ -1,5 +1,7 @@
 package io.changewire.benchmarks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -30,17 +32,22 @@ enum PeerTypes {
             case "bigint" -> unsigned ? BigDecimal::new : Long::valueOf;
             case "double" -> Double::valueOf;
             case "decimal" -> {
-                int scale = Integer.parseInt(mysqlType.replaceAll(".*,|\\).*", ""));
+                int scale = scaleOf(mysqlType);
                 yield text -> new BigDecimal(text).setScale(scale);
             }
             case "date" -> this == FORMATTER ? LocalDate::parse : PeerTypes::quickDate;
             case "datetime", "timestamp" ->
                 this == FORMATTER ? text -> LocalDateTime.parse(text, DATETIME) : PeerTypes::quickDateTime;
+            case "binary" -> text -> text.getBytes(ISO_8859_1);
             default -> text -> text;
         };
     }
 
-    private static LocalDate quickDate(String text) {
+    static int scaleOf(String decimal) {
+        return Integer.parseInt(decimal.replaceAll(".*,|\\).*", ""));
+    }
+
+    static LocalDate quickDate(String text) {
         return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10));
     }
 

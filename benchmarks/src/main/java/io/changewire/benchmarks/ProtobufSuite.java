@@ -20,7 +20,7 @@ final class ProtobufSuite {
     private ProtobufSuite() {}
 
     static List<Comparison> headline() {
-        Map<String, Supplier<List<byte[]>>> captured = Suites.captured(CAPTURE);
+        Map<String, Supplier<List<byte[]>>> captured = Suites.workloads(CAPTURE);
         Side quickDates = new Side(
                 PEER + ", quick dates",
                 () -> new CanalClientContender(Work.TYPED, PeerTypes.QUICK_DATES, header -> true),
@@ -73,7 +73,7 @@ final class ProtobufSuite {
     }
 
     private static Comparison compare(String title, Map<String, Supplier<List<byte[]>>> workloads, Side... sides) {
-        return new Comparison(title, workloads, List.of(sides), Comparison::withoutTrailingZeros);
+        return new Comparison(title, workloads, List.of(sides), Comparison::inOneSpelling);
     }
 
     private static Side ours(Work work, Map<String, String> options) {

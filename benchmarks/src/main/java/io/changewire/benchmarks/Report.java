@@ -29,6 +29,9 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class Report {
     static final String CANALS_PROTOBUF = "protobuf-java-3.6.1.jar";
 
+    private static final String OPEN_TO_ARROW = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+    // Arrow's setters are at their fastest without bounds checks. Changewire does not call them.
+    private static final String UNCHECKED_ARROW = "-Darrow.enable_unsafe_memory_access=true";
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
     private final String suite;
@@ -98,7 +101,7 @@ public final class Report {
                         .param("workload", workload)
                         .param("side", Integer.toString(side))
                         .timeUnit(TimeUnit.MILLISECONDS)
-                        .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
+                        .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", OPEN_TO_ARROW, UNCHECKED_ARROW)
                         .addProfiler(GCProfiler.class)
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)

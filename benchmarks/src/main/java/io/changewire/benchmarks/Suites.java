@@ -23,6 +23,7 @@ final class Suites {
         // A method reference would link the class, and an engine's class path can lack the libraries that it names.
         ALL.put("kafka", () -> KafkaSuite.headline());
         ALL.put("kafka-unseen", () -> KafkaSuite.unseen());
+        ALL.put("arrow", () -> ArrowSuite.all());
         ALL.put("each-format", Suites::eachFormat);
     }
 
@@ -77,7 +78,24 @@ final class Suites {
         return workloads;
     }
 
+    /** What the means are of: the captured workloads, the text-rich one, and in Debezium's Avro also PostgreSQL's. */
+    static Map<String, Supplier<List<byte[]>>> workloads(String file) {
+        Map<String, Supplier<List<byte[]>>> workloads = captured(file);
+        workloads.put(Catalog.NAME, () -> messages(Catalog.NAME, file));
+        if (file.equals(AvroWorkloads.CAPTURE)) {
+            workloads.put("pg-perf", () -> messages("pg-perf", file));
+        }
+        return workloads;
+    }
+
     static List<byte[]> messages(String scenario, String file) {
+        if (scenario.equals(Catalog.NAME)) {
+            return switch (file) {
+                case ProtobufSuite.CAPTURE -> CatalogMessages.packets();
+                case CanalJsonSuite.CAPTURE -> JsonVariants.of(CatalogMessages.packets());
+                default -> CatalogMessages.envelopes();
+            };
+        }
         return TestData.messages(TestData.capture(scenario, file));
     }
 }

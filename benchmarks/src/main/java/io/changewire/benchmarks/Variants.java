@@ -76,10 +76,10 @@ final class Variants {
     /** Chinese in every text value and every column name. */
     static List<byte[]> chineseText() {
         return rewriteColumns(column -> {
-            column.setName("列" + chinese(new Random(column.getIndex()), 3));
+            column.setName("列" + Catalog.chinese(new Random(column.getIndex()), 3));
             if (column.getSqlType() == Types.VARCHAR && !column.getIsNull()) {
                 Random random = new Random(column.getValue().hashCode());
-                column.setValue(chinese(random, 4 + random.nextInt(28)));
+                column.setValue(Catalog.chinese(random, 4 + random.nextInt(28)));
             }
         });
     }
@@ -143,29 +143,28 @@ final class Variants {
 
     private static List<byte[]> rewriteEntries(Consumer<Entry.Builder> edit) {
         return packets()
-                .map(entries -> {
-                    CanalPacket.Messages.Builder body =
-                            CanalPacket.Messages.newBuilder().setBatchId(1);
-                    for (Entry entry : entries) {
-                        Entry.Builder edited = entry.toBuilder();
-                        edit.accept(edited);
-                        body.addMessages(edited.build().toByteString());
-                    }
-                    return CanalPacket.Packet.newBuilder()
-                            .setType(CanalPacket.PacketType.MESSAGES)
-                            .setBody(body.build().toByteString())
-                            .build()
-                            .toByteArray();
-                })
+                .map(entries -> packet(entries.stream()
+                        .map(entry -> {
+                            Entry.Builder edited = entry.toBuilder();
+                            edit.accept(edited);
+                            return edited.build();
+                        })
+                        .toList()))
                 .toList();
     }
 
-    private static Stream<List<Entry>> packets() {
-        return Suites.messages("perf-orders", ProtobufSuite.CAPTURE).stream()
-                .map(packet -> CanalMessageDeserializer.deserializer(packet).getEntries());
+    static byte[] packet(List<Entry> entries) {
+        CanalPacket.Messages.Builder body = CanalPacket.Messages.newBuilder().setBatchId(1);
+        entries.forEach(entry -> body.addMessages(entry.toByteString()));
+        return CanalPacket.Packet.newBuilder()
+                .setType(CanalPacket.PacketType.MESSAGES)
+                .setBody(body.build().toByteString())
+                .build()
+                .toByteArray();
     }
 
-    private static String chinese(Random random, int length) {
-        return new String(random.ints(length, 0x4E00, 0x9FA6).toArray(), 0, length);
+    static Stream<List<Entry>> packets() {
+        return Suites.messages("perf-orders", ProtobufSuite.CAPTURE).stream()
+                .map(packet -> CanalMessageDeserializer.deserializer(packet).getEntries());
     }
 }

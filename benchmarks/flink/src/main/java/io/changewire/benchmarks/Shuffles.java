@@ -64,7 +64,7 @@ final class Shuffles {
                                 Side.of(
                                         "FlatMessage POJO, from fastjson2",
                                         () -> flatMessages().fromSource())),
-                        Comparison::withoutTrailingZeros,
+                        Comparison::inOneSpelling,
                         true),
                 new Comparison(
                         "DataStream shuffle alone, typed",
@@ -83,7 +83,7 @@ final class Shuffles {
                                         "Changewire",
                                         () -> events(Shuffles::readText).fromShuffle()),
                                 Side.of("FlatMessage POJO", () -> flatMessages().fromShuffle())),
-                        Comparison::withoutTrailingZeros,
+                        Comparison::inOneSpelling,
                         true));
     }
 

@@ -135,17 +135,17 @@ final class SparkSuite implements Supplier<List<Comparison>> {
                 it -> SparkQueries.cdcEvents(input.format, input.options.apply(it)),
                 peer,
                 it -> theirs,
-                SparkSuite::withoutTrailingZeros);
+                SparkSuite::inOneSpelling);
     }
 
-    private static Object withoutTrailingZeros(@Nullable Object internal) {
+    private static Object inOneSpelling(@Nullable Object internal) {
         Row row = (Row) CatalystTypeConverters.convertToScala(internal, AS_MAPS);
         List<Object> values = new ArrayList<>(List.of(row.get(0), row.get(1), row.get(2)));
         for (int image = 3; image < row.size(); image++) {
             Map<String, @Nullable Object> texts = new HashMap<>(row.isNullAt(image) ? Map.of() : row.getJavaMap(image));
             texts.replaceAll((name, text) -> text instanceof String time && time.matches(".*:\\d\\d\\.\\d+")
                     ? time.replaceFirst("\\.?0*$", "")
-                    : Comparison.withoutTrailingZeros(text));
+                    : Comparison.inOneSpelling(text));
             values.add(texts);
         }
         return values;

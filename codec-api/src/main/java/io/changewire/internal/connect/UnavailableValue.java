@@ -54,14 +54,13 @@ public final class UnavailableValue {
 
     private UnavailableValue() {}
 
-    /** The usual forms as compact JSON, the shortest first, and a string without its quotes. */
+    /** The usual forms as compact JSON, the shortest first, and a string as its text. */
     public static List<String> inJson() {
         List<String> forms = new ArrayList<>(STRINGS);
         for (String element : List.of(TEXT, AS_BASE64, AS_HEX, AS_UUID)) {
             forms.add("[\"" + element + "\"]");
         }
         forms.add(Arrays.toString(BYTES).replace(" ", ""));
-        forms.add(AS_HSTORE.replace("\"", "\\\""));
         return forms;
     }
 

@@ -7,7 +7,7 @@ import io.changewire.internal.cell.CellRow;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Makes images and updates of a scan's rows, once for each row. They hold a copy of its bytes, without escapes. */
+/** Makes images and updates of a scan's rows, once for each row. They hold a copy of its bytes. */
 public final class Changes {
     /** A format's correction of an update's cells, made just before they become images. */
     public interface Repair {
@@ -37,7 +37,6 @@ public final class Changes {
             int afterLength = after.end - after.start;
             System.arraycopy(scan.bytes, before.start, copy, afterLength, before.end - before.start);
             before.moveBy(afterLength, beforeIsSparse ? after.cells : null);
-            before.unescape(scan.bytes, copy, afterLength);
         }
         if (repair != null) {
             repair.apply(copy, before == null ? null : before.cells, after.cells);
@@ -48,8 +47,6 @@ public final class Changes {
 
     private static byte[] detach(Scan<?> scan, Row row, int moreRoom) {
         // A spare word lets readers load the last value in one go.
-        byte[] copy = Arrays.copyOfRange(scan.bytes, row.start, row.end + moreRoom + Long.BYTES - 1);
-        row.unescape(scan.bytes, copy, 0);
-        return copy;
+        return Arrays.copyOfRange(scan.bytes, row.start, row.end + moreRoom + Long.BYTES - 1);
     }
 }

@@ -32,48 +32,62 @@ final class Escapes {
     }
 
     /**
-     * Writes the checked string that starts at index {@code start} of {@code bytes} without its escapes, over its span in
-     * {@code target}, and returns its new span. Half of a surrogate pair becomes bytes that are not UTF-8, and the span
-     * is then tagged {@link Tokens#BROKEN}.
+     * Finds the end of a string, checks its escapes and undoes them where it lies, all in one pass. The bytes must be
+     * laid out as in a {@link MessageBuffer}.
+     *
+     * @param start the index after the opening quote
+     * @param from an index before which the string has no escape
+     * @return the span of the text, which still ends at the closing quote; or {@link Tokens#MISS} at a bad escape. Half
+     *     of a surrogate pair becomes bytes that are not UTF-8, and the span is then tagged {@link Tokens#BROKEN}.
      */
-    static long undo(byte[] bytes, int start, byte[] target, long span) {
-        int end = start + Cells.length(span);
-        int from = start;
-        int to = Cells.offset(span);
+    static long undo(byte[] bytes, int start, int from) {
+        int at = from;
+        int to = from;
         int tag = Tokens.STRING;
-        while (from < end) {
-            if (from <= end - Long.BYTES) {
-                // What follows a backslash in the word is overwritten.
-                Bytes.copyWord(bytes, from, target, to);
-                long backslashes = Bytes.find(Bytes.word(bytes, from), '\\');
-                if (backslashes == 0) {
-                    from += Long.BYTES;
-                    to += Long.BYTES;
-                    continue;
-                }
-                from += Bytes.firstSetByte(backslashes);
-                to += Bytes.firstSetByte(backslashes);
+        while (true) {
+            long word = Bytes.word(bytes, at);
+            long stops = TokenMatcher.quotesAndBackslashes(word);
+            if (stops == 0) {
+                Bytes.putWord(bytes, to, word);
+                at += Long.BYTES;
+                to += Long.BYTES;
+                continue;
             }
-            if (bytes[from] != '\\') {
-                target[to++] = bytes[from++];
-            } else if (bytes[from + 1] != 'u') {
-                target[to++] = BY_LETTER[bytes[from + 1] & 0xFF];
-                from += 2;
-            } else {
-                int codePoint = codeUnit(bytes, from, end);
-                from += UNICODE_LENGTH;
-                int low = Character.isHighSurrogate((char) codePoint) ? codeUnit(bytes, from, end) : -1;
-                if (Character.isLowSurrogate((char) low)) {
-                    codePoint = Character.toCodePoint((char) codePoint, (char) low);
-                    from += UNICODE_LENGTH;
-                }
-                tag = Character.isBmpCodePoint(codePoint) && Character.isSurrogate((char) codePoint)
-                        ? Tokens.BROKEN
-                        : tag;
-                to = putUtf8(target, to, codePoint);
+            // Bytes from the stop on have yet to be read, and must not be written over.
+            long plain = (Long.lowestOneBit(stops) >>> 7) - 1;
+            int count = Bytes.firstSetByte(stops);
+            int letter = bytes[at + count + 1] & 0xFF;
+            Bytes.putWord(bytes, to, (word & plain) | (Bytes.word(bytes, to) & ~plain));
+            at += count;
+            to += count;
+            if ((byte) (word >>> (count * Byte.SIZE)) == '"') {
+                break;
             }
+            if (BY_LETTER[letter] != 0) {
+                bytes[to++] = BY_LETTER[letter];
+                at += 2;
+                continue;
+            }
+            int codePoint = codePoint(bytes, at);
+            if (codePoint < 0) {
+                return Tokens.MISS;
+            }
+            at += UNICODE_LENGTH * Character.charCount(codePoint);
+            tag = Character.isBmpCodePoint(codePoint) && Character.isSurrogate((char) codePoint) ? Tokens.BROKEN : tag;
+            to = putUtf8(bytes, to, codePoint);
         }
-        return Cells.tagged(Cells.span(Cells.offset(span), to - Cells.offset(span)), tag);
+        int length = to - start;
+        System.arraycopy(bytes, start, bytes, at - length, length);
+        return Cells.tagged(Cells.span(at - length, length), tag);
+    }
+
+    /** The value of the escape of four hex digits at {@code at}, or of two that are a pair; negative if there is none. */
+    private static int codePoint(byte[] bytes, int at) {
+        int first = codeUnit(bytes, at, bytes.length);
+        int second = Character.isHighSurrogate((char) first) ? codeUnit(bytes, at + UNICODE_LENGTH, bytes.length) : -1;
+        return first >= 0 && second >= 0 && Character.isLowSurrogate((char) second)
+                ? Character.toCodePoint((char) first, (char) second)
+                : first;
     }
 
     /** The value of the escape of four hex digits at {@code at}; negative if there is none. */

@@ -61,22 +61,20 @@ public final class JsonScanner<T extends Table> {
     public Scan<T> scan(WireMessage message) throws IOException {
         byte[] bytes = buffer.load(message);
         Shape<T> likely = streak ? last : null;
-        if (likely != null) {
-            Scan<T> scan = new Scan<>(grammar, bytes, message.length());
-            if (likely.match(scan)) {
-                return scan;
-            }
+        Scan<T> scan = likely == null ? null : match(likely, message, bytes);
+        if (scan != null) {
+            return scan;
         }
         streak = false;
         if (!usesShapes) {
             return walk(message, bytes);
         }
         long name = shapes.findName(message);
-        Scan<T> scan = matchAny(shapes.ofTable(message, name), likely, bytes, message.length());
+        scan = matchAny(shapes.ofTable(message, name), likely, message, bytes);
         if (scan != null) {
             return scan;
         }
-        scan = matchAny(shapes.ofShards(message, name), likely, bytes, message.length());
+        scan = matchAny(shapes.ofShards(message, name), likely, message, bytes);
         if (scan == null) {
             return walk(message, bytes);
         }
@@ -85,18 +83,31 @@ public final class JsonScanner<T extends Table> {
         return scan;
     }
 
-    private @Nullable Scan<T> matchAny(List<Shape<T>> candidates, @Nullable Shape<T> tried, byte[] bytes, int length) {
+    private @Nullable Scan<T> matchAny(
+            List<Shape<T>> candidates, @Nullable Shape<T> tried, WireMessage message, byte[] bytes) {
         // While little matches, trying the older shapes too would cost more than it saves.
         int tries = credit > 0 ? candidates.size() : Math.min(candidates.size(), 1);
         for (int i = 0; i < tries; i++) {
             Shape<T> shape = candidates.get(i);
-            Scan<T> scan = new Scan<>(grammar, bytes, length);
-            if (shape != tried && shape.match(scan)) {
+            Scan<T> scan = shape == tried ? null : match(shape, message, bytes);
+            if (scan != null) {
                 credit = Math.min(credit + 1, MOST_CREDIT);
                 streak = shape == last;
                 last = shape;
                 return scan;
             }
+        }
+        return null;
+    }
+
+    /** Null if the message has another shape. Its bytes are then as they were. */
+    private @Nullable Scan<T> match(Shape<T> shape, WireMessage message, byte[] bytes) {
+        Scan<T> scan = new Scan<>(grammar, bytes, message.length());
+        if (shape.match(scan)) {
+            return scan;
+        }
+        if (scan.isRewritten) {
+            MessageBuffer.restore(message, bytes);
         }
         return null;
     }
@@ -116,6 +127,7 @@ public final class JsonScanner<T extends Table> {
         if (usesShapes && !lacksRows && mayLearn()) {
             learn(message, walk, scan);
         }
+        scan.unescapeRows();
         return scan;
     }
 
@@ -126,7 +138,8 @@ public final class JsonScanner<T extends Table> {
                 .flatMap(List::stream)
                 .forEach(earlier -> variation.compare(earlier.sample(), sample));
         Shape<T> shape = new Shape<>(walk, scan, sample, variation, runs, containers);
-        if (shape.match(new Scan<>(grammar, scan.bytes, scan.length))) {
+        if (match(shape, message, scan.bytes) != null) {
+            MessageBuffer.restore(message, scan.bytes);
             shapes.add(message, shape);
         }
         // Its runs are kept either way.

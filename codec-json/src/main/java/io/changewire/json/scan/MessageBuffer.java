@@ -28,6 +28,11 @@ final class MessageBuffer {
             kept = new byte[Math.min(2 * needed, LARGEST_KEPT)];
         }
         byte[] bytes = needed <= kept.length ? kept : new byte[needed];
+        return restore(message, bytes);
+    }
+
+    /** Copies the message into the array that {@link #load} gave for it. */
+    static byte[] restore(WireMessage message, byte[] bytes) {
         System.arraycopy(message.array(), message.offset(), bytes, 0, message.length());
         return stopped(bytes, message.length());
     }

@@ -109,13 +109,12 @@ public final class Row {
         }
     }
 
-    /** Undoes the escapes in a copy, to which the spans point, and in which this row starts at {@code copyStart}. */
-    void unescape(byte[] message, byte[] copy, int copyStart) {
+    /** Undoes the escapes of a row that Jackson has read, as a shape would have done. */
+    void unescape(byte[] message) {
         for (int i = 0; hasTag(Tokens.ESCAPED) && i < cells.length; i++) {
-            if (Cells.isSpan(cells[i]) && (Cells.tag(cells[i]) & ~Tokens.MARKED) == Tokens.ESCAPED) {
-                int original = Cells.offset(cells[i]) - copyStart + start;
-                cells[i] = Cells.tagged(
-                        Escapes.undo(message, original, copy, cells[i]), Cells.tag(cells[i]) & Tokens.MARKED);
+            if (Cells.isSpan(cells[i]) && Cells.tag(cells[i]) == Tokens.ESCAPED) {
+                int from = start + Cells.offset(cells[i]);
+                cells[i] = Cells.moved(Escapes.undo(message, from, from), -start);
             }
         }
     }

@@ -96,7 +96,7 @@ final class RowShape {
         int column = matchUsual(bytes, row, 0);
         // The row's end is after its brace or a comma, where a column must come, or else after its closing brace.
         while (bytes[row.end - 1] != '}') {
-            column = matchOne(bytes, row, column, scan.length);
+            column = matchOne(scan, row, column);
             if (column == MISS) {
                 return MISS;
             }
@@ -185,7 +185,9 @@ final class RowShape {
     }
 
     /** Matches the next column whatever it holds, or the end of an empty row, and returns the column after it. */
-    private int matchOne(byte[] bytes, Row row, int firstColumn, int end) {
+    private int matchOne(Scan<?> scan, Row row, int firstColumn) {
+        byte[] bytes = scan.bytes;
+        int end = scan.length;
         int at = TokenMatcher.skipSpace(bytes, row.end);
         if (row.isEmpty() && bytes[at] == '}') {
             row.end = at + 1;
@@ -199,7 +201,7 @@ final class RowShape {
             return MISS;
         }
         at += keys[column].length();
-        long token = TokenMatcher.measure(bytes, at);
+        long token = TokenMatcher.take(scan, at);
         if (token == Tokens.MISS) {
             token = containers.measure(bytes, at, end);
         }

@@ -12,6 +12,9 @@ import io.changewire.internal.bytes.RepeatedText;
 import io.changewire.internal.cell.Cells;
 import io.changewire.json.scan.Grammar.Member;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,8 @@ public final class Scan<T extends Table> {
 
     final @Nullable Rows[] rows;
     boolean hasBareValues;
+    /** Whether strings have lost their escapes, so that {@link #bytes} is no longer the message. */
+    boolean isRewritten;
 
     @Nullable
     T table;
@@ -43,6 +48,17 @@ public final class Scan<T extends Table> {
         this.length = length;
         values = new long[grammar.valueSlots];
         rows = new Rows[grammar.rowSlots];
+    }
+
+    void unescapeRows() {
+        for (Rows member : rows) {
+            for (int i = 0; member != null && i < member.size(); i++) {
+                Row row = member.get(i);
+                if (row != null) {
+                    row.unescape(bytes);
+                }
+            }
+        }
     }
 
     public T table() {
@@ -131,6 +147,37 @@ public final class Scan<T extends Table> {
         } catch (NumberFormatException e) {
             throw failure(member, "is not a whole number");
         }
+    }
+
+    /** The text of each of these scalars that has a value, by name. Only their bytes are copied before it is asked for. */
+    public Supplier<Map<String, String>> lazyTexts(Member[] members) {
+        long[] tokens = new long[members.length];
+        for (int i = 0; i < tokens.length; i++) {
+            tokens[i] = values[members[i].slot];
+            if (Cells.tag(tokens[i]) == Tokens.ESCAPED) {
+                text(members[i]); // Only an escape can fail to be text, and that is a fault of the message.
+            }
+        }
+        byte[] copy = Cells.allocate(Cells.totalLength(tokens, tokens.length));
+        Cells.pack(bytes, tokens, tokens.length, copy, 0);
+        return () -> {
+            Map<String, String> texts = new LinkedHashMap<>();
+            for (int i = 0; i < tokens.length; i++) {
+                if (Cells.isSpan(tokens[i])) {
+                    texts.put(members[i].toString(), Tokens.text(copy, tokens[i]));
+                }
+            }
+            return texts;
+        };
+    }
+
+    /** A scalar that is one character; otherwise 0. */
+    public char letter(Member member) {
+        long token = values[member.slot];
+        if (Cells.length(token) == 1) {
+            return (char) bytes[Cells.offset(token)];
+        }
+        return text(member).length() == 1 ? text(member).charAt(0) : 0;
     }
 
     /** A copy of the JSON of an object member that has a value. */

@@ -6,6 +6,7 @@ import io.changewire.internal.bytes.Bytes;
 import io.changewire.internal.bytes.Digits;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.Cells;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Measures JSON scalars for the shapes. Whatever is measured here Jackson also accepts, and reads the same way. The
@@ -29,27 +30,37 @@ final class TokenMatcher {
 
     /** The token (see {@link Tokens}) that starts at an index, or {@link Tokens#MISS}. */
     static long measure(byte[] bytes, int at) {
-        return bytes[at] == '"' ? measureString(bytes, at + 1) : measureBare(bytes, at);
+        return bytes[at] == '"' ? measureString(bytes, at + 1, null) : measureBare(bytes, at);
+    }
+
+    /** As {@link #measure}, for a column's value. A string loses its escapes where it lies. */
+    static long take(Scan<?> scan, int at) {
+        return scan.bytes[at] == '"' ? measureString(scan.bytes, at + 1, scan) : measureBare(scan.bytes, at);
     }
 
     /** A word whose lowest set bit is in the first byte that is a quote, a backslash or not ASCII. */
     static long stops(long word) {
-        return (quotesAndBackslashes(word) | word) & Bytes.HIGH_BITS;
+        return (differences(word) | word) & Bytes.HIGH_BITS;
     }
 
-    /** Up to the first of them, the top bit of an ASCII byte is set only if it is one of the two. */
-    private static long quotesAndBackslashes(long word) {
+    /** A word whose lowest set bit is the top bit of the first byte that is a quote or a backslash. */
+    static long quotesAndBackslashes(long word) {
+        return differences(word) & ~word & Bytes.HIGH_BITS;
+    }
+
+    /** Up to the first quote or backslash, the top bit of an ASCII byte is set only if it is one of the two. */
+    private static long differences(long word) {
         return ((word ^ ('"' * Bytes.ONES)) - Bytes.ONES) | ((word ^ ('\\' * Bytes.ONES)) - Bytes.ONES);
     }
 
     // Control characters pass, as they do in Jackson: Canal 1.1.6 does not escape them.
-    private static long measureString(byte[] bytes, int from) {
+    private static long measureString(byte[] bytes, int from, @Nullable Scan<?> toRewrite) {
         int tag = Tokens.STRING;
         long seen = 0;
         int at = from;
         while (true) {
             long word = Bytes.word(bytes, at);
-            long stops = quotesAndBackslashes(word) & ~word & Bytes.HIGH_BITS;
+            long stops = quotesAndBackslashes(word);
             if (stops == 0) {
                 seen |= word;
                 at += Long.BYTES;
@@ -59,6 +70,12 @@ final class TokenMatcher {
             at += Bytes.firstSetByte(stops);
             if (bytes[at] == '"') {
                 break;
+            }
+            if (toRewrite != null) {
+                toRewrite.isRewritten = true;
+                long text = Escapes.undo(bytes, from, at);
+                // Escapes make whole characters, so the text is valid only if the string was.
+                return Utf8.isValid(bytes, Cells.offset(text), Cells.length(text)) ? text : Tokens.MISS;
             }
             tag = Tokens.ESCAPED;
             at = Escapes.skip(bytes, at, bytes.length);

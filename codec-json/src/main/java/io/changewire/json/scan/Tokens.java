@@ -1,7 +1,6 @@
 package io.changewire.json.scan;
 
 import io.changewire.DecodeException;
-import io.changewire.RowImage;
 import io.changewire.internal.bytes.Bytes;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.Cells;
@@ -31,7 +30,7 @@ public final class Tokens {
     /** A string whose escapes spelled half of a surrogate pair. The bytes of any other token are valid UTF-8. */
     static final int BROKEN = 5;
 
-    /** A string with escapes, to which {@link #MARKED} can be added. In a {@link RowImage} it has lost them. */
+    /** A string with escapes. Those in rows lose them before a format sees the scan. */
     static final int ESCAPED = 2;
 
     /** The reader of any token as its text. */
@@ -93,8 +92,8 @@ public final class Tokens {
         if (Cells.tag(token) != ESCAPED) {
             return Utf8.decode(bytes, Cells.offset(token), Cells.length(token));
         }
-        byte[] text = new byte[Cells.length(token)];
-        return Utf8.decode(
-                text, 0, Cells.length(Escapes.undo(bytes, Cells.offset(token), text, Cells.span(0, text.length))));
+        byte[] string = MessageBuffer.copyOf(Arrays.copyOfRange(bytes, Cells.offset(token), Cells.end(token) + 1));
+        string[Cells.length(token)] = '"';
+        return text(string, Escapes.undo(string, 0, 0));
     }
 }

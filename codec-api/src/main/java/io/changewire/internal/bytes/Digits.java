@@ -30,8 +30,13 @@ public final class Digits {
     }
 
     private static long parseWord(byte[] bytes, int offset, int length) {
+        return parse(Bytes.paddedWord(bytes, offset), length);
+    }
+
+    /** The value of a word's first one to eight bytes, if they are digits; otherwise negative. */
+    public static long parse(long word, int length) {
         // The shift drops the bytes after the number, and puts zeros before it.
-        long digits = (Bytes.paddedWord(bytes, offset) ^ ZEROS) << (Long.SIZE - length * Byte.SIZE);
+        long digits = (word ^ ZEROS) << (Long.SIZE - length * Byte.SIZE);
         if (length <= 0 || (((digits + OVER_NINE) | digits) & Bytes.HIGH_BITS) != 0) {
             return -1;
         }

@@ -1,8 +1,10 @@
 package io.changewire.internal.cache;
 
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,41 +13,80 @@ import org.jspecify.annotations.Nullable;
  * and unlike a thread-local it neither grows with threads that come and go nor outlives its owner.
  */
 public final class Pool<T> {
-    private static final int SLOTS = 16;
-    // References this far apart lie in different cache lines.
-    private static final int STRIDE = 32;
+    private static final int SLOTS = 64;
 
     private final Supplier<T> factory;
-    // A thread tries its own slot first, so a busy one keeps its instance, and that stays in its processor's cache.
-    private final AtomicReferenceArray<@Nullable T> slots = new AtomicReferenceArray<>((SLOTS + 1) * STRIDE);
-    private final Deque<T> others = new ConcurrentLinkedDeque<>();
+    private final Queue<Lease> all = new ConcurrentLinkedQueue<>();
+    // A thread tries the instance that it had last, which is still in its processor's cache.
+    private final AtomicReferenceArray<@Nullable Lease> lastTaken = new AtomicReferenceArray<>(SLOTS);
 
     /** Makes the first instance at once, so that a bad configuration fails early. */
     public Pool(Supplier<T> factory) {
         this.factory = factory;
-        giveBack(factory.get());
+        take().end(true);
     }
 
-    public T take() {
-        T idle = slots.getAndSet(ownSlot(), null);
-        return idle != null ? idle : takeAny();
-    }
-
-    private T takeAny() {
-        T idle = others.pollFirst();
-        for (int slot = STRIDE; idle == null && slot < slots.length(); slot += STRIDE) {
-            idle = slots.get(slot) == null ? null : slots.getAndSet(slot, null);
+    /** Applies a function to an instance. One that throws may be left broken, and is not lent again. */
+    public <R> R apply(Function<T, R> function) {
+        Lease lease = take();
+        boolean trusted = false;
+        try {
+            R result = function.apply(lease.instance);
+            trusted = true;
+            return result;
+        } finally {
+            lease.end(trusted);
         }
-        return idle != null ? idle : factory.get();
     }
 
-    private static int ownSlot() {
-        return (1 + ((int) Thread.currentThread().getId() & (SLOTS - 1))) * STRIDE;
+    public Lease take() {
+        int slot = (int) Thread.currentThread().getId() & (SLOTS - 1);
+        Lease last = lastTaken.getAcquire(slot);
+        if (last != null && last.tryTake()) {
+            return last;
+        }
+        Lease lease = takeAny();
+        lastTaken.setRelease(slot, lease);
+        return lease;
     }
 
-    public void giveBack(T instance) {
-        if (!slots.compareAndSet(ownSlot(), null, instance)) {
-            others.addFirst(instance);
+    private Lease takeAny() {
+        for (Lease lease : all) {
+            if (lease.tryTake()) {
+                return lease;
+            }
+        }
+        Lease lease = new Lease(factory.get());
+        all.add(lease);
+        return lease;
+    }
+
+    /** An instance, and whether it is lent. Only that flag changes, since storing a reference costs the collector's barriers. */
+    public final class Lease {
+        // In the middle of its array, the flag shares a cache line with no other thread's.
+        private static final int FLAG = 16;
+
+        public final T instance;
+        private final AtomicIntegerArray idle = new AtomicIntegerArray(2 * FLAG);
+
+        private Lease(T instance) {
+            this.instance = instance;
+        }
+
+        private boolean tryTake() {
+            return idle.compareAndExchangeAcquire(FLAG, 1, 0) == 1;
+        }
+
+        /** Gives the instance back if it is trusted, and otherwise drops it. */
+        public void end(boolean trusted) {
+            if (trusted) {
+                idle.setRelease(FLAG, 1);
+            } else {
+                all.remove(this);
+                for (int slot = 0; slot < SLOTS; slot++) {
+                    lastTaken.compareAndSet(slot, this, null);
+                }
+            }
         }
     }
 }

@@ -41,11 +41,6 @@ public abstract class CellReader {
         public boolean isVerbatim(byte[] bytes, long cell) {
             return Utf8.isValid(bytes, Cells.offset(cell), Cells.length(cell));
         }
-
-        @Override
-        public boolean copyText(byte[] bytes, long cell, ByteSink target) {
-            return Utf8.copyIfValid(bytes, Cells.offset(cell), Cells.length(cell), target);
-        }
     };
 
     protected CellReader() {}
@@ -66,6 +61,11 @@ public abstract class CellReader {
     /** Whether the cell is a span that {@link #read} accepts, and whose bytes are exactly the UTF-8 of {@link RowImage#getString(int)}. */
     public boolean isVerbatim(byte[] bytes, long cell) {
         return false;
+    }
+
+    /** Whether {@link #read} is sure to accept the cell, and all that the value holds. False to decline. */
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return isVerbatim(bytes, cell);
     }
 
     /** The value of an integer, or {@link #NO_LONG} to decline. */
@@ -96,20 +96,14 @@ public abstract class CellReader {
         return Double.NaN;
     }
 
-    /** Appends the UTF-8 of {@link RowImage#getString(int)}, or appends nothing and returns false to decline. */
+    /** For text that is not verbatim: appends the UTF-8 of {@link RowImage#getString(int)}, or nothing to decline. */
     public boolean copyText(byte[] bytes, long cell, ByteSink target) {
-        return isVerbatim(bytes, cell) && copy(bytes, cell, target);
-    }
-
-    /** Appends a binary value, or appends nothing and returns false to decline. */
-    public boolean copyBinary(byte[] bytes, long cell, ByteSink target) {
         return false;
     }
 
-    /** Appends a span as it is, and returns true. */
-    protected static boolean copy(byte[] bytes, long span, ByteSink target) {
-        target.put(bytes, Cells.offset(span), Cells.length(span));
-        return true;
+    /** Appends a binary value, or nothing to decline. */
+    public boolean copyBinary(byte[] bytes, long cell, ByteSink target) {
+        return false;
     }
 
     /** What to tell a user whose getter does not suit the value; empty if there is nothing to add. */

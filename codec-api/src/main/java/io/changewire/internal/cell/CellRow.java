@@ -218,6 +218,22 @@ public final class CellRow extends RowImage {
         return Cells.isEncoded(cell) ? schema.readers[column].readDouble(bytes, cell) : Double.NaN;
     }
 
+    /** The span of {@link #bytes()} that is the UTF-8 of {@link #getString(int)}. It can decline as {@link #tryUnscaled} does. */
+    public long tryVerbatim(int column) {
+        long cell = cells[column];
+        return Cells.isEncoded(cell) && schema.readers[column].isVerbatim(bytes, cell) ? cell : CellReader.NO_LONG;
+    }
+
+    /** The row's own array, which must not be changed. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** Whether the cell itself is NULL. Unlike {@link #isNull(int)} it reads no value, and never throws. */
+    public boolean isPlainlyNull(int column) {
+        return cells[column] == Cells.NULL;
+    }
+
     /** Appends the UTF-8 of {@link #getString(int)}. It can decline any value with false. */
     public boolean tryCopyText(int column, ByteSink target) {
         long cell = cells[column];
@@ -334,16 +350,12 @@ public final class CellRow extends RowImage {
             if (shared != null && cell == shared[column] && cell != Cells.OBJECT) {
                 continue;
             }
-            if (Cells.isEncoded(cell) && !isPlainlyGood(schema.readers[column], cell)) {
+            if (Cells.isEncoded(cell) && !schema.readers[column].isSurelyGood(bytes, cell)) {
                 checkNested(held(column));
             } else if (cell == Cells.OBJECT) {
                 checkNested(stored(column));
             }
         }
-    }
-
-    private boolean isPlainlyGood(CellReader reader, long cell) {
-        return Cells.isSpan(cell) ? reader.isVerbatim(bytes, cell) : reader.readLong(bytes, cell) != CellReader.NO_LONG;
     }
 
     private static void checkNested(@Nullable Object value) {

@@ -25,6 +25,11 @@ public abstract class ForwardingReader extends CellReader {
     }
 
     @Override
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return isUsual(bytes, cell) ? usual.isSurelyGood(bytes, cell) : isVerbatim(bytes, cell);
+    }
+
+    @Override
     public long readLong(byte[] bytes, long cell) {
         return isUsual(bytes, cell) ? usual.readLong(bytes, cell) : NO_LONG;
     }
@@ -51,7 +56,7 @@ public abstract class ForwardingReader extends CellReader {
 
     @Override
     public boolean copyText(byte[] bytes, long cell, ByteSink target) {
-        return isUsual(bytes, cell) ? usual.copyText(bytes, cell, target) : super.copyText(bytes, cell, target);
+        return isUsual(bytes, cell) && usual.copyText(bytes, cell, target);
     }
 
     @Override

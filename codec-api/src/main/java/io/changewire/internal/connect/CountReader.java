@@ -62,6 +62,11 @@ final class CountReader extends ValueReader {
     }
 
     @Override
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return micros(Cells.value(cell)) != NO_LONG;
+    }
+
+    @Override
     public long readMicros(byte[] bytes, long cell) {
         return kind == Kind.DATETIME ? NO_LONG : micros(Cells.value(cell));
     }

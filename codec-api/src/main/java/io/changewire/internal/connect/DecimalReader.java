@@ -47,6 +47,11 @@ final class DecimalReader extends ValueReader {
     }
 
     @Override
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return fitsLong(Cells.length(cell), scale);
+    }
+
+    @Override
     public long readUnscaled(byte[] bytes, long cell, int wanted) {
         return wanted == scale && fitsLong(Cells.length(cell), scale)
                 ? unscaled(bytes, Cells.offset(cell), Cells.length(cell))

@@ -45,6 +45,11 @@ final class IntegerReader extends ValueReader {
     }
 
     @Override
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return kind == Kind.BOOLEAN || readLong(bytes, cell) != NO_LONG;
+    }
+
+    @Override
     public long readLong(byte[] bytes, long cell) {
         long value = Cells.value(cell);
         boolean isItself = kind == Kind.LONG

@@ -95,6 +95,11 @@ final class IsoReader extends ValueReader {
     }
 
     @Override
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return (kind == Kind.TIMESTAMP || kind == Kind.DATETIME) && microsInUtc(bytes, cell) != NO_LONG;
+    }
+
+    @Override
     public long readMicros(byte[] bytes, long cell) {
         return kind == Kind.TIMESTAMP ? microsInUtc(bytes, cell) : NO_LONG;
     }

@@ -24,7 +24,8 @@ final class SpanReaders {
 
             @Override
             public boolean copyBinary(byte[] bytes, long cell, ByteSink target) {
-                return copy(bytes, cell, target);
+                target.put(bytes, Cells.offset(cell), Cells.length(cell));
+                return true;
             }
         };
     }

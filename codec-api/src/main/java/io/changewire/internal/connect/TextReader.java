@@ -1,7 +1,6 @@
 package io.changewire.internal.connect;
 
 import io.changewire.ColumnType;
-import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.Cells;
 
@@ -24,10 +23,5 @@ final class TextReader extends ValueReader {
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
         return TEXT.isVerbatim(bytes, cell);
-    }
-
-    @Override
-    public boolean copyText(byte[] bytes, long cell, ByteSink target) {
-        return TEXT.copyText(bytes, cell, target);
     }
 }

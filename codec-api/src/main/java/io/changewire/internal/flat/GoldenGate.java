@@ -38,6 +38,10 @@ public final class GoldenGate {
                 .orElse(null);
     }
 
+    public boolean hasZone() {
+        return times != null;
+    }
+
     /** The time in the field of this name, as {@link Source.Builder} takes it. */
     public long millis(String field, @Nullable String text) {
         if (times == null || text == null || text.isEmpty()) {

@@ -82,11 +82,11 @@ public final class GuardedDecoder implements ChangeDecoder {
         if (message.length() > maxMessageBytes) {
             throw Limits.messageTooLong(maxMessageBytes).inFormat(options.format());
         }
-        MessageDecoder decoder = decoders.take();
+        Pool<MessageDecoder>.Lease lease = decoders.take();
         boolean trusted = true;
         try {
             // A span cannot point beyond the first gigabyte of an array.
-            return screen(decoder.decode(message.end() > Cells.MAX_BYTES ? message.copy() : message));
+            return screen(lease.instance.decode(message.end() > Cells.MAX_BYTES ? message.copy() : message));
         } catch (DecodeException e) {
             throw explain(e, message);
         } catch (UnavailableException e) {
@@ -96,9 +96,7 @@ public final class GuardedDecoder implements ChangeDecoder {
             trusted = false;
             throw explain(withoutItsText(e), message);
         } finally {
-            if (trusted) {
-                decoders.giveBack(decoder);
-            }
+            lease.end(trusted);
         }
     }
 

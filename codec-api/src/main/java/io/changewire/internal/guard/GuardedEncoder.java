@@ -20,9 +20,7 @@ public final class GuardedEncoder implements ChangeEncoder {
     public GuardedEncoder(EncoderProvider provider, Options options) {
         this.options = options;
         encoders = new Pool<>(provider.encoders(options));
-        ChangeEncoder first = encoders.take();
-        supported.removeIf(kind -> !first.supports(kind));
-        encoders.giveBack(first);
+        encoders.apply(first -> supported.removeIf(kind -> !first.supports(kind)));
     }
 
     @Override
@@ -39,11 +37,7 @@ public final class GuardedEncoder implements ChangeEncoder {
                         "the format has no place for an event of kind " + event.kind() + "; test supports first");
             }
         }
-        // An encoder that threw may hold half a message, so it is not given back.
-        ChangeEncoder encoder = encoders.take();
-        List<WireMessage> messages = encoder.encode(events);
-        encoders.giveBack(encoder);
-        return messages;
+        return encoders.apply(encoder -> encoder.encode(events));
     }
 
     @Override

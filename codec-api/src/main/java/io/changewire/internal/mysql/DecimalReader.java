@@ -44,6 +44,11 @@ final class DecimalReader extends CellReader {
     }
 
     @Override
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return missingZeros(bytes, Cells.offset(cell), Cells.length(cell)) >= 0;
+    }
+
+    @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
         return missingZeros(bytes, Cells.offset(cell), Cells.length(cell)) == 0;
     }

@@ -49,7 +49,7 @@ final class MisreadTextReader extends CellReader {
     @Override
     public boolean copyText(byte[] bytes, long cell, ByteSink target) {
         if (Cells.tag(cell) != CanalReaders.BYTES_OF_TEXT || isEdit(bytes, cell)) {
-            return super.copyText(bytes, cell, target);
+            return false;
         }
         int start = target.size();
         int end = BinaryReader.narrow(bytes, cell, target.reserve(Cells.length(cell)), start);

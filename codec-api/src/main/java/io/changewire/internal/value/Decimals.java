@@ -61,6 +61,16 @@ public final class Decimals {
 
     /** The digits of plain text of the given scale as one number, without the sign; -1 if they are too many. */
     public static long magnitude(byte[] bytes, int offset, int length, int scale) {
+        if (length <= Long.BYTES && scale > 0 && bytes[offset] != '-') {
+            // Most amounts fit a word, in which the fraction can move over the point.
+            long word = Bytes.paddedWord(bytes, offset);
+            long wholePart = (1L << ((length - 1 - scale) * Byte.SIZE)) - 1;
+            return Digits.parse((word & wholePart) | ((word >>> Byte.SIZE) & ~wholePart), length - 1);
+        }
+        return longMagnitude(bytes, offset, length, scale);
+    }
+
+    private static long longMagnitude(byte[] bytes, int offset, int length, int scale) {
         int whole = wholeDigits(bytes, offset, length, scale);
         if (whole + scale > Digits.MAX) {
             return -1;
@@ -74,7 +84,12 @@ public final class Decimals {
     /** An integer in its usual spelling: no plus, no leading zero, within a long's range. Else {@code NO_LONG}. */
     public static long plainLong(byte[] bytes, int offset, int length) {
         long value = Digits.parse(bytes, offset, length);
-        return value >= 0 && (length == 1 || bytes[offset] != '0') ? value : signedOrLong(bytes, offset, length);
+        if (value >= 0) {
+            return length == 1 || bytes[offset] != '0' ? value : CellReader.NO_LONG;
+        }
+        return length > Digits.MAX || signLength(bytes, offset, length) > 0
+                ? signedOrLong(bytes, offset, length)
+                : CellReader.NO_LONG;
     }
 
     private static long signedOrLong(byte[] bytes, int offset, int length) {

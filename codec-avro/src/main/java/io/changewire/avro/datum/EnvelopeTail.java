@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The latest {@link TailShape}s of one schema's messages, and when to learn another. */
 final class EnvelopeTail {
-    private static final int VARIANTS = 4;
+    private static final int VARIANTS = 8;
 
     // Learning costs several messages' time. Where tails never repeat, as across many shards, it must stay rare.
     private static final int MESSAGES_PER_LESSON = 128;

@@ -50,8 +50,10 @@ public final class EventJsonEncoder implements ChangeEncoder {
 
     /** The JSON of an event, a row, a key, a source, a schema or a type. Any thread can call it. */
     public static byte[] toJson(Object part) {
-        // An encoder that threw may hold half a message, so it is not given back.
-        EventJsonEncoder encoder = SHARED.take();
+        return SHARED.apply(encoder -> toJson(part, encoder));
+    }
+
+    private static byte[] toJson(Object part, EventJsonEncoder encoder) {
         if (part instanceof ChangeEvent event) {
             encoder.writeEvent(event);
         } else if (part instanceof RowImage row) {
@@ -65,7 +67,6 @@ public final class EventJsonEncoder implements ChangeEncoder {
                     part instanceof RowSchema schema ? TypeWriter.schema(schema) : TypeWriter.type((ColumnType) part));
         }
         byte[] json = encoder.out.take().array();
-        SHARED.giveBack(encoder);
         return json;
     }
 

@@ -21,9 +21,9 @@ import io.changewire.json.scan.Row;
 import io.changewire.json.scan.Scan;
 import io.changewire.json.scan.ScanningDecoder;
 import io.changewire.json.table.JsonTable;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** What GoldenGate's messages mean. A column that an image leaves out was not in the trail, and is absent. */
 final class OggDecoder extends ScanningDecoder<JsonTable> {
@@ -37,6 +37,7 @@ final class OggDecoder extends ScanningDecoder<JsonTable> {
     private static final Member POS = GRAMMAR.scalar("pos");
     private static final Member TOKENS = GRAMMAR.object("tokens");
     private static final Member KEY = GRAMMAR.names("primary_keys");
+    private static final Member[] EXTRAS = {POS, OP_TS, CURRENT_TS};
 
     private final JsonTable.Context context;
     private final TrailTyping typing;
@@ -61,11 +62,11 @@ final class OggDecoder extends ScanningDecoder<JsonTable> {
 
     @Override
     protected List<ChangeEvent> events(Scan<JsonTable> scan, WireMessage message) {
-        return switch (scan.text(OP_TYPE)) {
-            case "I" -> row(scan, Operation.INSERT);
-            case "U" -> row(scan, Operation.UPDATE);
-            case "D" -> row(scan, Operation.DELETE);
-            case "T" -> List.of(new Truncate(id(scan), "", source(scan)));
+        return switch (scan.letter(OP_TYPE)) {
+            case 'I' -> row(scan, Operation.INSERT);
+            case 'U' -> row(scan, Operation.UPDATE);
+            case 'D' -> row(scan, Operation.DELETE);
+            case 'T' -> List.of(new Truncate(id(scan), "", source(scan)));
             default -> throw scan.failure(OP_TYPE, scan.hasValue(OP_TYPE) ? "is none of I, U, D and T" : "is missing");
         };
     }
@@ -89,16 +90,13 @@ final class OggDecoder extends ScanningDecoder<JsonTable> {
 
     /** The times name no zone, so they become instants only under {@code time-zone}. Their text is among the extras. */
     private Source source(Scan<?> scan) {
-        Map<String, String> extras = new LinkedHashMap<>();
-        for (Member member : List.of(POS, OP_TS, CURRENT_TS)) {
-            if (scan.hasValue(member)) {
-                extras.put(member.toString(), scan.text(member));
-            }
+        Supplier<Map<String, String>> scalars = scan.lazyTexts(EXTRAS);
+        byte[] tokens = scan.hasValue(TOKENS) ? scan.copyJson(TOKENS) : null;
+        Source.Builder source =
+                Source.builder().lazyExtras(tokens == null ? scalars : () -> withTokens(scalars.get(), tokens));
+        if (!times.hasZone()) {
+            return source.build();
         }
-        if (scan.hasValue(TOKENS)) {
-            JsonTree.scalarsOf(scan.copyJson(TOKENS)).forEach((name, value) -> extras.put("tokens." + name, value));
-        }
-        Source.Builder source = Source.builder().lazyExtras(() -> extras);
         long time = millis(scan, OP_TS);
         if (time != GoldenGate.NO_TIME) {
             source.timeMillis(time);
@@ -108,6 +106,11 @@ final class OggDecoder extends ScanningDecoder<JsonTable> {
             source.captureTimeMillis(captureTime);
         }
         return source.build();
+    }
+
+    private static Map<String, String> withTokens(Map<String, String> extras, byte[] tokens) {
+        JsonTree.scalarsOf(tokens).forEach((name, value) -> extras.put("tokens." + name, value));
+        return extras;
     }
 
     private long millis(Scan<?> scan, Member member) {

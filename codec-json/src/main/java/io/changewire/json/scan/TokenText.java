@@ -2,7 +2,6 @@ package io.changewire.json.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.changewire.internal.bytes.ByteSink;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.Cells;
@@ -29,11 +28,6 @@ public final class TokenText extends CellReader {
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
         return Cells.tag(cell) != Tokens.BROKEN;
-    }
-
-    @Override
-    public boolean copyText(byte[] bytes, long cell, ByteSink target) {
-        return isVerbatim(bytes, cell) && copy(bytes, cell, target);
     }
 
     private static boolean isAscii(long cell) {

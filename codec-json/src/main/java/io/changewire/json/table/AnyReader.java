@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class AnyReader extends CellReader {
     static final CellReader INSTANCE = new AnyReader();
 
+    // Of the bytes of a number, only an exponent's letter has this bit.
+    private static final long LETTER_BITS = 0x40 * Bytes.ONES;
+
     private AnyReader() {}
 
     @Override
@@ -69,10 +72,13 @@ final class AnyReader extends CellReader {
         if (Cells.tag(cell) != Tokens.BARE) {
             return Tokens.isString(cell) && Tokens.TEXT.isVerbatim(bytes, cell);
         }
+        int offset = Cells.offset(cell);
         int end = Cells.end(cell);
-        return Cells.length(cell) <= Limits.MAX_DIGITS
-                && Bytes.indexOf(bytes, Cells.offset(cell), end, 'e') == end
-                && Bytes.indexOf(bytes, Cells.offset(cell), end, 'E') == end;
+        long letters = 0;
+        for (int at = offset; at < end; at += Long.BYTES) {
+            letters |= Bytes.paddedWord(bytes, at) & Bytes.firstBytes(end - at) & LETTER_BITS;
+        }
+        return letters == 0 ? end - offset <= Limits.MAX_DIGITS : bytes[offset] > '9';
     }
 
     @Override

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.ColumnType;
 import io.changewire.internal.bytes.ByteSink;
+import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
+import io.changewire.internal.cell.Cells;
 import io.changewire.internal.value.Conversions;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -15,25 +17,51 @@ final class BytesColumn extends SlicedColumn {
     private final ByteSink content;
     private final ColumnType type;
     private final boolean isText;
+    private byte @Nullable [] constants;
 
     BytesColumn(Field field, ColumnType type, Heap heap) {
-        super(field, heap);
+        super(field, isText(field) ? new Shortcut(Shortcut.Way.SPAN) : Shortcut.NONE, heap);
         content = heap.newSink();
         this.type = type;
-        isText = field.getType().equals(ArrowType.Utf8.INSTANCE);
+        isText = isText(field);
+    }
+
+    private static boolean isText(Field field) {
+        return field.getType().equals(ArrowType.Utf8.INSTANCE);
+    }
+
+    /** Has the spans point to these bytes, and not to their rows'. */
+    BytesColumn takingSpansOf(byte[] bytes) {
+        constants = bytes;
+        return this;
     }
 
     @Override
-    boolean fill(CellRow[] rows, int count, int column) {
-        boolean anyAbsent = false;
-        for (int i = 0; i < count; i++) {
-            if (isText ? rows[i].tryCopyText(column, content) : rows[i].tryCopyBinary(column, content)) {
+    void putSlot(long span, byte[] bytes) {
+        content.put(constants != null ? constants : bytes, Cells.offset(span), Cells.length(span));
+        offsets.putInt(content.size());
+    }
+
+    @Override
+    void putSlots(Stage stage, int column, int from) {
+        for (int row = from; row < stage.waiting(); row++) {
+            long span = stage.slot(row, column);
+            if (span == CellReader.NO_LONG) {
+                markNull(size());
                 offsets.putInt(content.size());
             } else {
-                anyAbsent |= appendByGetter(rows[i], column);
+                putSlot(span, stage.bytes(row));
             }
         }
-        return anyAbsent;
+    }
+
+    @Override
+    boolean copy(CellRow row, int column) {
+        boolean copied = isText ? row.tryCopyText(column, content) : row.tryCopyBinary(column, content);
+        if (copied) {
+            offsets.putInt(content.size());
+        }
+        return copied;
     }
 
     @Override
@@ -44,11 +72,7 @@ final class BytesColumn extends SlicedColumn {
 
     @Override
     void put(Object value) {
-        putBytes(isText ? type.print(value).getBytes(UTF_8) : Conversions.toBytes(value, type));
-    }
-
-    void putBytes(byte[] value) {
-        content.put(value);
+        content.put(isText ? type.print(value).getBytes(UTF_8) : Conversions.toBytes(value, type));
         offsets.putInt(content.size());
     }
 

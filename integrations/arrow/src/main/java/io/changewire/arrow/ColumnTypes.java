@@ -3,8 +3,14 @@ package io.changewire.arrow;
 import io.changewire.Column;
 import io.changewire.ColumnType;
 import io.changewire.ColumnType.Kind;
+import io.changewire.DecodeException;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import io.changewire.arrow.Shortcut.Way;
+import io.changewire.internal.bytes.Digits;
+import io.changewire.internal.value.Conversions;
+import io.changewire.internal.value.Fit;
+import io.changewire.internal.value.Temporals;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -64,11 +70,23 @@ final class ColumnTypes {
     ColumnBuffer of(String name, ColumnType type, boolean nullable) {
         Namer named = (arrow, children) -> field(name, arrow, type, nullable, children);
         return switch (type.kind()) {
-            case BOOLEAN -> new NumberColumns.Booleans(named.as(ArrowType.Bool.INSTANCE), type);
-            case INT, YEAR -> new NumberColumns.Ints(named.as(new ArrowType.Int(Integer.SIZE, true)), type, heap);
-            case LONG -> new NumberColumns.Longs(named.as(new ArrowType.Int(Long.SIZE, true)), type, heap);
-            case FLOAT -> floats(named, type, FloatingPointPrecision.SINGLE);
-            case DOUBLE -> floats(named, type, FloatingPointPrecision.DOUBLE);
+            case BOOLEAN -> new BooleanColumn(named.as(ArrowType.Bool.INSTANCE), type);
+            case INT, YEAR -> integers(named, type, Integer.SIZE);
+            case LONG -> integers(named, type, Long.SIZE);
+            case FLOAT ->
+                new FixedColumn(
+                        named.as(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE)),
+                        Float.BYTES,
+                        new Shortcut(Way.FLOAT),
+                        value -> Float.floatToRawIntBits(Fit.toFloat(value, type)),
+                        heap);
+            case DOUBLE ->
+                new FixedColumn(
+                        named.as(new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE)),
+                        Double.BYTES,
+                        new Shortcut(Way.DOUBLE),
+                        value -> Double.doubleToRawLongBits(Fit.toDouble(value, type)),
+                        heap);
             case BIG_INTEGER -> decimals(named, type, DIGITS_OF_64_BITS, 0);
             case DECIMAL -> {
                 int scale = type.scale().orElse(Integer.MAX_VALUE);
@@ -77,7 +95,13 @@ final class ColumnTypes {
                         ? text(name, type, nullable)
                         : decimals(named, type, Math.max(precision, 1), scale);
             }
-            case DATE -> new TimeColumns.Dates(named.as(new ArrowType.Date(DateUnit.DAY)), type, heap);
+            case DATE ->
+                new FixedColumn(
+                        named.as(new ArrowType.Date(DateUnit.DAY)),
+                        Integer.BYTES,
+                        new Shortcut(Way.DAYS),
+                        value -> count(Conversions.toDate(value, type), ChronoUnit.DAYS, Integer.SIZE),
+                        heap);
             case DATETIME, TIMESTAMP, TIME -> counts(named, type);
             case BINARY, GEOMETRY -> new BytesColumn(named.as(ArrowType.Binary.INSTANCE), type, heap);
             case SET -> lists(named, type, TEXT);
@@ -101,13 +125,27 @@ final class ColumnTypes {
         return new BytesColumn(field(name, ArrowType.Utf8.INSTANCE, type, nullable), type, heap);
     }
 
-    private ColumnBuffer floats(Namer named, ColumnType type, FloatingPointPrecision precision) {
-        return new NumberColumns.Floats(named.as(new ArrowType.FloatingPoint(precision)), type, heap);
+    private ColumnBuffer integers(Namer named, ColumnType type, int bits) {
+        return new FixedColumn(
+                named.as(new ArrowType.Int(bits, true)),
+                bits / Byte.SIZE,
+                new Shortcut(Way.INTEGER, 0, -1L >>> (Long.SIZE + 1 - bits)),
+                value -> Fit.toInteger(value, type, bits, bits + " bits"),
+                heap);
     }
 
     private ColumnBuffer decimals(Namer named, ColumnType type, int precision, int scale) {
-        ArrowType.Decimal decimal = new ArrowType.Decimal(precision, scale, precision > DIGITS_OF_128_BITS ? 256 : 128);
-        return new NumberColumns.Decimals(named.as(decimal), decimal, type, heap);
+        int bits = precision > DIGITS_OF_128_BITS ? 256 : 128;
+        Shortcut shortcut = new Shortcut(
+                type.kind() == Kind.DECIMAL ? Way.UNSCALED : Way.INTEGER,
+                scale,
+                precision > Digits.MAX ? Long.MAX_VALUE : Digits.powerOfTen(precision) - 1);
+        return new FixedColumn(
+                named.as(new ArrowType.Decimal(precision, scale, bits)),
+                bits / Byte.SIZE,
+                shortcut,
+                value -> Fit.toDecimal(value, type, precision, scale).unscaledValue(),
+                heap);
     }
 
     /** Microseconds unless the type declares more digits, since nanoseconds end in the year 2262. */
@@ -117,7 +155,31 @@ final class ColumnTypes {
         ArrowType arrow = type.kind() == Kind.TIME
                 ? new ArrowType.Duration(unit)
                 : new ArrowType.Timestamp(unit, type.kind() == Kind.TIMESTAMP ? "UTC" : null);
-        return new TimeColumns.Counts(named.as(arrow), type, nanos ? ChronoUnit.NANOS : ChronoUnit.MICROS, heap);
+        Shortcut shortcut =
+                nanos ? Shortcut.NONE : new Shortcut(type.kind() == Kind.DATETIME ? Way.LOCAL_MICROS : Way.MICROS);
+        return new FixedColumn(
+                named.as(arrow),
+                Long.BYTES,
+                shortcut,
+                value -> count(time(value, type), nanos ? ChronoUnit.NANOS : ChronoUnit.MICROS, Long.SIZE),
+                heap);
+    }
+
+    private static Object time(Object value, ColumnType type) {
+        return switch (type.kind()) {
+            case DATETIME -> Conversions.toDateTime(value, type);
+            case TIMESTAMP -> Conversions.toInstant(value, type);
+            default -> Conversions.toDuration(value, type);
+        };
+    }
+
+    private static long count(Object time, ChronoUnit unit, int bits) {
+        try {
+            long count = Temporals.count(time, unit);
+            return bits == Integer.SIZE ? Math.toIntExact(count) : count;
+        } catch (ArithmeticException e) {
+            throw new DecodeException("the time is out of range, or has more digits of a second than its type");
+        }
     }
 
     private ColumnBuffer lists(Namer named, ColumnType type, ColumnType elementType) {

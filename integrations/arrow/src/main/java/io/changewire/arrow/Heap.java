@@ -40,7 +40,7 @@ final class Heap {
         take(-taken);
     }
 
-    private void take(long bytes) {
+    void take(long bytes) {
         taken += bytes;
         if (whole != null) {
             whole.take(bytes);

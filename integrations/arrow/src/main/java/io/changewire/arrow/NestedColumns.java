@@ -19,7 +19,7 @@ final class NestedColumns {
         private final ColumnBuffer elements;
 
         Lists(Field field, ColumnType type, ColumnBuffer elements, Heap heap) {
-            super(field, heap);
+            super(field, Shortcut.NONE, heap);
             this.type = type;
             this.elements = elements;
         }
@@ -52,7 +52,7 @@ final class NestedColumns {
         int size;
 
         Struct(Field field, List<ColumnBuffer> children) {
-            super(field);
+            super(field, Shortcut.NONE);
             this.children = children;
         }
 
@@ -99,7 +99,6 @@ final class NestedColumns {
     /** Records of one schema, or some of their columns. */
     static final class Records extends Struct {
         private final RowSchema schema;
-        private final CellRow[] one = new CellRow[1];
 
         Records(Field field, RowSchema schema, List<ColumnBuffer> children) {
             super(field, children);
@@ -120,16 +119,10 @@ final class NestedColumns {
         boolean putRow(CellRow row) {
             boolean anyAbsent = false;
             for (int column = 0; column < children.size(); column++) {
-                anyAbsent |= putField(column, row, column);
+                anyAbsent |= children.get(column).append(row, column);
             }
             size++;
             return anyAbsent;
-        }
-
-        /** Appends to one child. The caller counts the record when every child has its value. */
-        boolean putField(int child, CellRow row, int column) {
-            one[0] = row;
-            return children.get(child).fill(one, 1, column);
         }
     }
 }

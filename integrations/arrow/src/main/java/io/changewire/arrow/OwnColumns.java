@@ -12,7 +12,9 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.Source;
+import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
+import io.changewire.internal.cell.Cells;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +22,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,28 +45,30 @@ final class OwnColumns {
             "before",
             "before_absent");
 
-    private static final byte[][] OPERATIONS = Stream.of(Operation.values())
-            .map(operation -> operation.name().toLowerCase(Locale.ROOT).getBytes(US_ASCII))
-            .toArray(byte[][]::new);
+    // The three words are equally long, and in the order of Operation's constants.
+    private static final byte[] OPERATIONS = "insertupdatedelete".getBytes(US_ASCII);
+    private static final int OPERATION_LENGTH = 6;
 
-    /** Appends one change of a run, which is to be the batch's row at {@code index}. */
+    /** Appends the change that the stage took last. */
     private interface Writer {
-        void append(Run run, int change, int index);
+        void append(RowChange change, Place place, Stage stage);
     }
 
     final String prefix;
     final List<ColumnBuffer> all = new ArrayList<>();
+    /** Those whose values go through the stage, as its further columns. */
+    final List<ColumnBuffer> staged = new ArrayList<>();
 
     private final RowSchema schema;
     private final ColumnTypes types;
     private final List<Writer> optional = new ArrayList<>();
-    private final @Nullable Change change;
+    private final @Nullable Log log;
 
     OwnColumns(RowSchema schema, Layout layout, ColumnTypes types) {
         this.schema = schema;
         this.types = types;
         prefix = freePrefix(schema);
-        change = layout.parts().contains(Layout.Part.CHANGE) ? new Change() : null;
+        log = layout.parts().contains(Layout.Part.CHANGE) ? new Log() : null;
         if (layout.parts().contains(Layout.Part.OFFSETS)) {
             addOffsets();
         }
@@ -100,12 +103,17 @@ final class OwnColumns {
     }
 
     private void addOffsets() {
-        ColumnBuffer partitions = add("partition", Kind.INT, true);
-        ColumnBuffer offsets = add("offset", Kind.LONG, true);
-        optional.add((run, i, index) -> {
-            partitions.append(run.partition < 0 ? null : run.partition);
-            offsets.append(run.offset < 0 ? null : run.offset);
+        int partitions = stage(add("partition", Kind.INT, true));
+        int offsets = stage(add("offset", Kind.LONG, true));
+        optional.add((change, place, stage) -> {
+            stage.setFurther(partitions, place.partition < 0 ? CellReader.NO_LONG : place.partition);
+            stage.setFurther(offsets, place.offset < 0 ? CellReader.NO_LONG : place.offset);
         });
+    }
+
+    private int stage(ColumnBuffer column) {
+        staged.add(column);
+        return staged.size() - 1;
     }
 
     private void addSourceFacts() {
@@ -125,23 +133,23 @@ final class OwnColumns {
                 source -> source.serverId().isPresent() ? source.serverId().getAsLong() : null);
         addFact("gtid", Kind.TEXT, source -> source.gtid().orElse(null));
         ColumnBuffer snapshots = add("snapshot", Kind.BOOLEAN, false);
-        optional.add((run, i, index) -> snapshots.append(run.changes[i].isSnapshot()));
+        optional.add((change, place, stage) -> snapshots.append(change.isSnapshot()));
     }
 
     private void addFact(String name, Kind kind, Function<Source, @Nullable Object> fact) {
         ColumnBuffer column = add(name, kind, true);
-        optional.add((run, i, index) -> column.append(fact.apply(run.changes[i].source())));
+        optional.add((change, place, stage) -> column.append(fact.apply(change.source())));
     }
 
     private void addBeforeImage() {
         NestedColumns.Records images = add(types.part(prefix + "before", schema, schema.columns()));
         ColumnBuffer absent = add("before_absent", Kind.SET, false);
-        optional.add((run, i, index) -> {
-            RowImage before = oldRowOfUpdate(run.changes[i]);
+        optional.add((change, place, stage) -> {
+            RowImage before = oldRowOfUpdate(change);
             if (before != null) {
-                images.padTo(index);
+                images.padTo(stage.size() - 1);
                 if (images.putRow(CellRow.of(before))) {
-                    markAbsent(absent, before, index);
+                    markAbsent(absent, before, stage.size() - 1);
                 }
             }
         });
@@ -157,32 +165,33 @@ final class OwnColumns {
     }
 
     static List<String> absentIn(RowImage row) {
-        return IntStream.range(0, row.size())
-                .filter(column -> !row.isPresent(column))
-                .mapToObj(column -> row.schema().column(column).name())
-                .toList();
+        List<String> names = new ArrayList<>();
+        for (int column = 0; column < row.size(); column++) {
+            if (!row.isPresent(column)) {
+                names.add(row.schema().column(column).name());
+            }
+        }
+        return names;
     }
 
     boolean marksAbsent() {
-        return change != null;
+        return log != null;
     }
 
-    /** Appends a run whose first change is to be the batch's row at {@code first}. */
-    void append(Run run, int first, boolean anyAbsent) {
-        for (int i = 0; i < run.size; i++) {
-            if (change != null) {
-                change.append(run, i, first + i, anyAbsent);
-            }
-            for (int writer = 0; writer < optional.size(); writer++) {
-                optional.get(writer).append(run, i, first + i);
-            }
+    /** Appends the change that the stage took last. */
+    void append(RowChange change, Place place, Stage stage, boolean anyAbsent) {
+        if (log != null) {
+            log.append(change, place, stage, anyAbsent);
+        }
+        for (int writer = 0; writer < optional.size(); writer++) {
+            optional.get(writer).append(change, place, stage);
         }
     }
 
     /** The columns that every change log has. */
-    private final class Change {
-        private final BytesColumn operations = (BytesColumn) add("op", Kind.TEXT, false);
-        private final FixedColumn sequences = (FixedColumn) add("seq", Kind.LONG, false);
+    private final class Log {
+        private final int operations = stage(((BytesColumn) add("op", Kind.TEXT, false)).takingSpansOf(OPERATIONS));
+        private final int sequences = stage(add("seq", Kind.LONG, false));
         private final ColumnBuffer absent = add("absent", Kind.SET, false);
         private final int[] key =
                 schema.keyColumns().stream().mapToInt(schema::indexOf).toArray();
@@ -194,10 +203,11 @@ final class OwnColumns {
                                 schema,
                                 Arrays.stream(key).mapToObj(schema::column).toList()));
 
-        void append(Run run, int i, int index, boolean anyAbsent) {
-            RowChange change = run.changes[i];
-            operations.putBytes(OPERATIONS[change.operation().ordinal()]);
-            sequences.values.putLong(run.sequences[i]);
+        @SuppressWarnings("EnumOrdinal") // It only picks a word.
+        void append(RowChange change, Place place, Stage stage, boolean anyAbsent) {
+            stage.setFurther(operations, Cells.span(change.operation().ordinal() * OPERATION_LENGTH, OPERATION_LENGTH));
+            stage.setFurther(sequences, place.sequence);
+            int index = stage.size() - 1;
             if (anyAbsent) {
                 markAbsent(absent, change.row(), index);
             }
@@ -225,7 +235,9 @@ final class OwnColumns {
             NestedColumns.Records keys = requireNonNull(oldKeys);
             keys.padTo(index);
             for (int part = 0; part < key.length; part++) {
-                keys.putField(part, CellRow.of(before.isPresent(key[part]) ? before : change.row()), key[part]);
+                keys.children
+                        .get(part)
+                        .append(CellRow.of(before.isPresent(key[part]) ? before : change.row()), key[part]);
             }
             keys.size++;
         }

@@ -1,7 +1,5 @@
 package io.changewire.arrow;
 
-import static java.util.Objects.requireNonNull;
-
 import io.changewire.ChangeEvent;
 import io.changewire.RowChange;
 import io.changewire.RowSchema;
@@ -36,7 +34,7 @@ final class PendingBatches {
     private final Deque<Object> complete = new ArrayDeque<>();
 
     // The state of the message that is being added.
-    private final Run run = new Run();
+    private final Place place = new Place();
     private final List<TableBuffer> touched = new ArrayList<>();
     private @Nullable TableBuffer current;
     private int completeBefore;
@@ -57,19 +55,20 @@ final class PendingBatches {
     }
 
     void begin(int partition, long offset) {
-        run.partition = partition;
-        run.offset = offset;
+        place.partition = partition;
+        place.offset = offset;
         completeBefore = complete.size();
     }
 
     void add(RowChange change, long sequence) {
-        if (current == null || current.schema != change.schema()) {
-            endRun();
-            current = bufferFor(change.schema());
-        } else if (run.isFull()) {
-            endRun();
+        TableBuffer buffer =
+                current != null && current.schema == change.schema() ? current : bufferFor(change.schema());
+        current = buffer;
+        if (buffer.size() == buffer.committed) {
+            touched.add(buffer);
         }
-        run.add(change, sequence);
+        place.sequence = sequence;
+        buffer.append(change, place);
     }
 
     private TableBuffer bufferFor(RowSchema schema) {
@@ -87,19 +86,7 @@ final class PendingBatches {
         return fresh;
     }
 
-    private void endRun() {
-        if (run.size > 0) {
-            TableBuffer buffer = requireNonNull(current);
-            if (buffer.size() == buffer.committed) {
-                touched.add(buffer);
-            }
-            buffer.append(run);
-            run.size = 0;
-        }
-    }
-
     void addBarrier(ChangeEvent event, long sequence) {
-        endRun();
         completeAll();
         complete.add(new Barrier(event, sequence));
     }
@@ -111,7 +98,6 @@ final class PendingBatches {
     }
 
     void commit() {
-        endRun();
         for (int i = 0; i < touched.size(); i++) {
             TableBuffer buffer = touched.get(i);
             buffer.committed = buffer.size();
@@ -132,7 +118,6 @@ final class PendingBatches {
             }
         }
         current = null;
-        run.forget();
     }
 
     void deliverComplete() {
@@ -140,7 +125,6 @@ final class PendingBatches {
         if (heap.taken() > maxBytes) {
             completeAll();
             heap = new Heap();
-            run.forget();
         }
         while (!complete.isEmpty()) {
             deliverNext();

@@ -9,8 +9,8 @@ abstract class SlicedColumn extends ColumnBuffer {
     /** Zero, and then where each value ends. */
     final ByteSink offsets;
 
-    SlicedColumn(Field field, Heap heap) {
-        super(field);
+    SlicedColumn(Field field, Shortcut shortcut, Heap heap) {
+        super(field, shortcut);
         offsets = heap.newSink();
         offsets.putInt(0);
     }

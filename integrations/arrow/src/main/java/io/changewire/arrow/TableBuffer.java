@@ -1,6 +1,7 @@
 package io.changewire.arrow;
 
 import io.changewire.DecodeException;
+import io.changewire.RowChange;
 import io.changewire.RowSchema;
 import io.changewire.internal.cell.CellRow;
 import java.util.ArrayList;
@@ -20,9 +21,8 @@ final class TableBuffer {
     int committed;
 
     private final OwnColumns own;
-    private final ColumnBuffer[] columns;
+    private final Stage stage;
     private final List<ColumnBuffer> all = new ArrayList<>();
-    private int size;
 
     TableBuffer(RowSchema schema, Layout layout, Heap allTables) {
         this.schema = schema;
@@ -31,54 +31,41 @@ final class TableBuffer {
         ColumnTypes types = new ColumnTypes(schema.table(), layout, heap);
         own = new OwnColumns(schema, layout, types);
         prefix = own.prefix;
-        columns = types.of(schema.columns()).toArray(new ColumnBuffer[0]);
+        List<ColumnBuffer> columns = types.of(schema.columns());
+        stage = new Stage(columns, own.staged, heap);
         all.addAll(own.all);
-        all.addAll(List.of(columns));
+        all.addAll(columns);
         arrowSchema = new Schema(all.stream().map(column -> column.field).toList());
     }
 
     int size() {
-        return size;
+        return stage.size();
     }
 
-    /** Appends a run, one column at a time. After a failure, call {@link #truncate}. */
-    void append(Run run) {
-        CellRow[] rows = run.rows;
-        int count = run.size;
-        boolean anyAbsent = false;
-        for (int column = 0; column < columns.length; column++) {
-            anyAbsent |= columns[column].fill(rows, count, column);
-        }
+    /** After a failure, call {@link #truncate}. */
+    void append(RowChange change, Place place) {
+        boolean anyAbsent = stage.add(CellRow.of(change.row()));
         if (anyAbsent && !own.marksAbsent()) {
-            throw absent(rows);
+            throw new DecodeException("the column is absent, and would look like NULL without the column _absent")
+                    .advise("have the database log whole rows, or keep the columns of the change")
+                    .in(schema.table(), OwnColumns.absentIn(change.row()).get(0));
         }
-        own.append(run, size, anyAbsent);
-        size += count;
-    }
-
-    private DecodeException absent(CellRow[] rows) {
-        for (int index = 0; ; index++) {
-            List<String> names = OwnColumns.absentIn(rows[index]);
-            if (!names.isEmpty()) {
-                return new DecodeException("the column is absent, and would look like NULL without the column _absent")
-                        .advise("have the database log whole rows, or keep the columns of the change")
-                        .in(schema.table(), names.get(0));
-            }
-        }
+        own.append(change, place, stage, anyAbsent);
     }
 
     void truncate(int rows) {
         all.forEach(column -> column.truncate(Math.min(rows, column.size())));
-        size = rows;
+        stage.truncate(rows);
         committed = rows;
     }
 
     VectorSchemaRoot toVectors(BufferAllocator allocator) {
+        stage.moveAll();
         RecordParts parts = new RecordParts();
         for (ColumnBuffer column : all) {
-            column.padTo(size);
+            column.padTo(size());
             column.describe(parts);
         }
-        return parts.load(arrowSchema, size, allocator);
+        return parts.load(arrowSchema, size(), allocator);
     }
 }

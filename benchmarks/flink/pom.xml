@@ -28,6 +28,16 @@
       <artifactId>test-flink</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-paimon</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.paimon</groupId>
+      <artifactId>paimon-flink-1.20</artifactId>
+      <version>${paimon.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

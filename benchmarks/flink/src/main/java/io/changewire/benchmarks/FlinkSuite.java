@@ -41,6 +41,7 @@ final class FlinkSuite implements Supplier<List<Comparison>> {
                 all.add(wholeJob(table));
             }
         }
+        all.add(PaimonFormats.canalJson());
         return all;
     }
 

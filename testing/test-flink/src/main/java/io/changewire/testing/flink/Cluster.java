@@ -43,17 +43,21 @@ public final class Cluster {
     private Cluster() {}
 
     /** The configuration of a client whose jobs run on the cluster, at parallelism 1, and fail at the first error. */
-    public static synchronized Configuration client() throws Exception {
-        if (flink == null) {
-            flink = startFlink();
-        }
+    public static Configuration client() throws Exception {
         return Configuration.fromMap(Map.of(
                 "execution.target", "remote",
                 "execution.attached", "true",
                 "rest.address", HOST,
-                "rest.port", Integer.toString(flink.getRestAddress().get().getPort()),
+                "rest.port", Integer.toString(flink().getRestAddress().get().getPort()),
                 "parallelism.default", "1",
                 "restart-strategy.type", "none"));
+    }
+
+    static synchronized MiniCluster flink() throws Exception {
+        if (flink == null) {
+            flink = startFlink();
+        }
+        return flink;
     }
 
     private static MiniCluster startFlink() throws Exception {

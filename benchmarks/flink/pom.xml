@@ -37,6 +37,12 @@
       <artifactId>paimon-flink-1.20</artifactId>
       <version>${paimon.version}</version>
     </dependency>
+    <!-- For the relocated Kafka classes that Paimon's own format names. The plain connector, above, comes first. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-connector-kafka</artifactId>
+      <version>${flink.kafka.version}</version>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>

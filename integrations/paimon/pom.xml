@@ -41,22 +41,23 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Paimon's jar names the Kafka classes that this connector relocates. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-connector-kafka</artifactId>
+      <artifactId>flink-sql-connector-kafka</artifactId>
       <version>${flink.kafka.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
       <artifactId>test-flink</artifactId>
       <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-connector-kafka</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>

@@ -8,13 +8,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.paimon.flink.action.cdc.CdcSourceRecord;
 import org.apache.paimon.flink.action.cdc.TypeMapping;
 import org.apache.paimon.flink.action.cdc.format.DataFormat;
 import org.apache.paimon.flink.action.cdc.format.DataFormatFactory;
+import org.apache.paimon.flink.action.cdc.kafka.KafkaDebeziumJsonDeserializationSchema;
 import org.apache.paimon.flink.sink.cdc.CdcRecord;
 import org.apache.paimon.flink.sink.cdc.RichCdcMultiplexRecord;
 import org.jspecify.annotations.Nullable;
@@ -32,19 +35,36 @@ final class PaimonFormats {
                 "canal-json to Paimon's records",
                 workloads,
                 List.of(
-                        Side.of("Changewire", () -> parsing("changewire")),
-                        Side.of("Paimon's canal-json", () -> parsing("canal-json"))),
+                        Side.of("Changewire", PaimonFormats::ours),
+                        Side.of("Paimon's canal-json", PaimonFormats::paimons)),
                 PaimonFormats::contents);
     }
 
     @SuppressWarnings("deprecation") // Paimon's interface names Flink's deprecated one.
-    private static Contender parsing(String name) {
-        DataFormat format = DataFormatFactory.createDataFormat(name);
+    private static Contender ours() {
+        DataFormat format = DataFormatFactory.createDataFormat("changewire");
         var deserializer =
                 format.createKafkaDeserializer(Configuration.fromMap(Map.of("changewire.format", "canal-json")));
+        return parsing(
+                format,
+                message -> FlinkSuite.unchecked(
+                        () -> deserializer.deserialize(new ConsumerRecord<>("cdc", 0, 0, null, message))));
+    }
+
+    private static Contender paimons() {
+        DataFormat format = DataFormatFactory.createDataFormat("canal-json");
+        var deserializer = (KafkaDebeziumJsonDeserializationSchema) format.createKafkaDeserializer(new Configuration());
+        return parsing(
+                format,
+                message -> FlinkSuite.unchecked(() -> deserializer.deserialize(
+                        new org.apache.flink.kafka.shaded.org.apache.kafka.clients.consumer.ConsumerRecord<
+                                byte[], byte[]>("cdc", 0, 0, null, message))));
+    }
+
+    private static Contender parsing(DataFormat format, Function<byte[], CdcSourceRecord> deserializer) {
         var parser = format.createParser(TypeMapping.defaultMapping(), List.of());
         return (message, sink) -> parser.flatMap(
-                FlinkSuite.unchecked(() -> deserializer.deserialize(new ConsumerRecord<>("cdc", 0, 0, null, message))),
+                deserializer.apply(message),
                 new Collector<>() {
                     @Override
                     public void collect(RichCdcMultiplexRecord record) {

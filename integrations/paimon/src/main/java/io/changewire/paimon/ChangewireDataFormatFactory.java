@@ -37,7 +37,7 @@ public final class ChangewireDataFormatFactory implements DataFormatFactory {
 
         @Override
         public KafkaDeserializationSchema<CdcSourceRecord> createKafkaDeserializer(Configuration kafkaConf) {
-            return new Message.Deserializer(Settings.optionsIn(kafkaConf.toMap()));
+            return Deserializer.of(Settings.optionsIn(kafkaConf.toMap()));
         }
 
         @Override

@@ -2,14 +2,11 @@ package io.changewire.paimon;
 
 import io.changewire.WireMessage;
 import io.changewire.internal.framing.QueueRecords;
-import java.io.Serial;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.streaming.connectors.kafka.KafkaDeserializationSchema;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
-import org.apache.paimon.flink.action.cdc.CdcSourceRecord;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Kafka record on its way to the {@link Parser}. Paimon tells a parser no options, so they come along. It holds only
@@ -17,17 +14,25 @@ import org.apache.paimon.flink.action.cdc.CdcSourceRecord;
  */
 final class Message {
     private final HashMap<String, String> options;
-    private final WireMessage wire;
+    private final String topic;
     private final int partition;
+    private final byte @Nullable [] key;
+    private final byte @Nullable [] value;
+    private final List<Tuple2<String, byte @Nullable []>> headers;
 
-    private Message(HashMap<String, String> options, WireMessage wire, int partition) {
+    Message(
+            HashMap<String, String> options,
+            String topic,
+            int partition,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            List<Tuple2<String, byte @Nullable []>> headers) {
         this.options = options;
-        this.wire = wire;
+        this.topic = topic;
         this.partition = partition;
-    }
-
-    static Message in(CdcSourceRecord record) {
-        return (Message) record.getValue();
+        this.key = key;
+        this.value = value;
+        this.headers = headers;
     }
 
     Map<String, String> options() {
@@ -35,48 +40,18 @@ final class Message {
     }
 
     WireMessage wire() {
-        return wire;
+        return QueueRecords.toMessage(WireMessage.of(value), key, topic, headers, header -> header.f0, header -> header.f1);
     }
 
     /** A number for the topic and the partition together. */
     int partition() {
-        return partition;
+        // Topics whose names differ by one digit have hash codes that differ by little.
+        return topic.hashCode() * 0x9E3779B9 + partition;
     }
 
-    /** Wraps each record, a tombstone too, since under {@code tombstones-as-deletes} that is a change. */
-    @SuppressWarnings("deprecation") // Paimon asks for this interface.
-    static final class Deserializer implements KafkaDeserializationSchema<CdcSourceRecord> {
-        @Serial
-        private static final long serialVersionUID = 1;
-
-        private final HashMap<String, String> options;
-
-        Deserializer(HashMap<String, String> options) {
-            this.options = options;
-        }
-
-        @Override
-        public CdcSourceRecord deserialize(ConsumerRecord<byte[], byte[]> record) {
-            WireMessage wire = QueueRecords.toMessage(
-                    WireMessage.of(record.value()),
-                    record.key(),
-                    record.topic(),
-                    record.headers(),
-                    Header::key,
-                    Header::value);
-            // Topics whose names differ by one digit have hash codes that differ by little.
-            int partition = record.topic().hashCode() * 0x9E3779B9 + record.partition();
-            return new CdcSourceRecord(record.topic(), null, new Message(options, wire, partition));
-        }
-
-        @Override
-        public boolean isEndOfStream(CdcSourceRecord next) {
-            return false;
-        }
-
-        @Override
-        public TypeInformation<CdcSourceRecord> getProducedType() {
-            return TypeInformation.of(CdcSourceRecord.class);
-        }
+    /** Paimon logs this for a message that fails, so it holds neither values nor options. */
+    @Override
+    public String toString() {
+        return "a record of partition " + partition;
     }
 }

@@ -44,7 +44,7 @@ final class Parser extends AbstractRecordParser implements RichFunction, Checkpo
 
     @Override
     protected void setRoot(CdcSourceRecord record) {
-        message = Message.in(record);
+        message = (Message) record.getValue();
     }
 
     @Override

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.configuration.Configuration;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.flink.kafka.shaded.org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.paimon.flink.action.cdc.ComputedColumn;
 import org.apache.paimon.flink.action.cdc.ComputedColumnUtils;
 import org.apache.paimon.flink.action.cdc.TypeMapping;
@@ -25,6 +25,7 @@ import org.apache.paimon.flink.sink.cdc.CdcRecord;
 import org.apache.paimon.flink.sink.cdc.CdcRecordUtils;
 import org.apache.paimon.flink.sink.cdc.RichCdcMultiplexRecord;
 import org.apache.paimon.types.DataField;
+import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -175,7 +176,7 @@ class FormatTest {
     @Test
     void anUpdateDeletesTheOldRowFromItsComputedPartition() throws Exception {
         TestTable table = TestTable.of("shop", "t", "id int primary key", "code varchar(9)");
-        computed = ComputedColumnUtils.buildComputedColumns(List.of("part=substring(code,0,1)"), List.of());
+        computed = ComputedColumnUtils.buildComputedColumns(List.of("part=substring(code,0,1)"), List.of(new DataField(0, "code", DataTypes.STRING())));
 
         assertThat(parse(Messages.of(table.update(table.row(1, "ab"), table.row(1, "cd")))))
                 .map(record -> record.toRichCdcRecord().toCdcRecord())

@@ -90,6 +90,7 @@
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
     <arrow.version>19.0.0</arrow.version>
     <paimon.version>1.3.1</paimon.version>
+    <paimon.kafka.version>3.2.0-1.19</paimon.kafka.version>
     <jmh.version>1.37</jmh.version>
     <junit.version>5.14.5</junit.version>
     <assertj.version>3.27.7</assertj.version>

@@ -41,7 +41,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-sql-connector-kafka</artifactId>
-      <version>${flink.kafka.version}</version>
+      <version>${paimon.kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

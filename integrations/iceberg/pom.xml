@@ -126,4 +126,34 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The job again, with the two jars that users install in place of our modules and their libraries. -->
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>installed</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>installed</reportNameSuffix>
+                  <test>TruthTest#three*</test>
+                  <classesDirectory>${project.build.directory}/changewire-iceberg.jar</classesDirectory>
+                  <additionalClasspathElements>${project.basedir}/../flink/target/changewire-flink.jar</additionalClasspathElements>
+                  <classpathDependencyExcludes>io.changewire:codec-*,com.github.jsqlparser:*,org.apache.avro:*,com.google.protobuf:*</classpathDependencyExcludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -45,7 +45,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-sql-connector-kafka</artifactId>
-      <version>${flink.kafka.version}</version>
+      <version>${paimon.kafka.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -133,4 +133,34 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The job again, with the two jars that users install in place of our modules and their libraries. -->
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>installed</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>installed</reportNameSuffix>
+                  <test>ActionsTest#three*</test>
+                  <classesDirectory>${project.build.directory}/changewire-paimon.jar</classesDirectory>
+                  <additionalClasspathElements>${project.basedir}/../flink/target/changewire-flink.jar</additionalClasspathElements>
+                  <classpathDependencyExcludes>io.changewire:codec-*,com.github.jsqlparser:*,org.apache.avro:*,com.google.protobuf:*</classpathDependencyExcludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -139,9 +139,7 @@ public final class Upserts {
         } else if (!written.contains(table)) {
             return;
         } else if (change instanceof AddColumn add) {
-            if (!row.schema().column(add.column().name()).type().nullable().orElse(true)) {
-                rules.requireNullInOldRows(table, add.column().name());
-            }
+            checkCanBeNull(row.schema(), add.column().name());
         } else if (change instanceof ModifyColumn modify) {
             checkType(step, modify);
         } else {
@@ -149,14 +147,25 @@ public final class Upserts {
         }
     }
 
-    /** A job without state knows a table only by its first row, which can lack columns that an earlier job wrote. */
+    /** A job without state knows a table only by its first row, whose columns an earlier job's rows may not have. */
     private void checkHasStoredColumns(TableStructure table, RowSchema schema) {
-        if (!schema.hasWholeRows() && !rules.permits(TargetRules.IGNORE_DROP_COLUMN)) {
-            for (String column : target.storedColumns(table.table())) {
-                if (table.indexOf(column) < 0) {
-                    throw TargetRules.vanishedColumn(table.table(), column);
-                }
+        List<String> stored = target.storedColumns(table.table());
+        for (String column : stored) {
+            if (table.indexOf(column) < 0 && !schema.hasWholeRows() && !rules.permits(TargetRules.IGNORE_DROP_COLUMN)) {
+                throw TargetRules.vanishedColumn(table.table(), column);
             }
+        }
+        for (TableColumn column : table.columns()) {
+            if (!stored.isEmpty() && stored.stream().noneMatch(column.name()::equalsIgnoreCase)) {
+                checkCanBeNull(schema, column.name());
+            }
+        }
+    }
+
+    /** Without DDL, only NOT NULL shows that the database has filled a new column in the old rows. */
+    private void checkCanBeNull(RowSchema schema, String column) {
+        if (!schema.column(column).type().nullable().orElse(true)) {
+            rules.requireNullInOldRows(schema.table(), column);
         }
     }
 

@@ -110,7 +110,7 @@ final class Follower
     public boolean mayHaveRows(TableId table, boolean created) {
         return table.name().isEmpty()
                 ? catalog.hasRowsOfDatabase(table)
-                : Router.subtask(Router.group(table), subtasks) == subtask
+                : Router.subtask(Router.group(catalog.nameOf(table)), subtasks) == subtask
                         && !storedColumns(table).isEmpty();
     }
 

@@ -96,7 +96,7 @@ public final class IcebergTables implements Serializable {
 
     /** As {@link #sink(DataStream)}, for a job that has several such sinks. Each needs a {@code uid} for its state. */
     public DynamicIcebergSink.Builder<?> sink(DataStream<ChangeEvent> events, String uid) {
-        return DynamicIcebergSink.forInput(Router.byTable(events, uid)
+        return DynamicIcebergSink.forInput(Router.byTable(events, this, uid)
                         .flatMap(new Follower(this), Follower.OUTPUT)
                         .setParallelism(events.getParallelism())
                         .name("Follow tables")

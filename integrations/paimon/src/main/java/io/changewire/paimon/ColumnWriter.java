@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnWriter {
     private static final int MICROS = 6;
     private static final int NANOS = 9;
+    private static final List<String> INTEGERS = List.of("INT", "BIGINT");
 
     final DataType type;
 
@@ -82,15 +83,12 @@ final class ColumnWriter {
      * Refuses a change of type that Paimon would not follow, or not without harm. A number too large for an INT fails its
      * cast, so the writer waits for the new schema. But a key's bucket depends on its type.
      */
-    void checkFollows(ColumnWriter earlier, TableStructure table, String column) {
-        if (!type.equals(earlier.type)
-                && !(isInteger(type) && isInteger(earlier.type) && !table.key().contains(column))) {
-            throw TargetRules.unchangeableType(table.table(), column, earlier.type, type);
+    void checkFollows(String earlier, TableStructure table, String column) {
+        String now = type.asSQLString();
+        boolean widens = INTEGERS.contains(earlier) && INTEGERS.contains(now) && !table.key().contains(column);
+        if (!now.equals(earlier) && !widens) {
+            throw TargetRules.unchangeableType(table.table(), column, earlier, now);
         }
-    }
-
-    private static boolean isInteger(DataType type) {
-        return type.isAnyOf(DataTypeRoot.INTEGER, DataTypeRoot.BIGINT);
     }
 
     /** The text of a column that is present; null for NULL. */

@@ -28,6 +28,7 @@ final class Reader implements Upserts.Target {
     private final Settings settings;
     private final Sieve sieve;
     private final Skips skips;
+    private final Claims claims;
     private final TableNames names;
     private final boolean allAsText;
     private final List<ComputedColumn> computed;
@@ -38,7 +39,7 @@ final class Reader implements Upserts.Target {
     Reader(
             Settings settings,
             UpsertState known,
-            TableNames names,
+            Claims claims,
             TypeMapping mapping,
             List<ComputedColumn> computed,
             Task task,
@@ -48,7 +49,8 @@ final class Reader implements Upserts.Target {
         this.isOnlyReader = isOnlyReader;
         sieve = settings.events().newSieve(task);
         skips = new Skips(settings.events().onError(), task);
-        this.names = names;
+        this.claims = claims;
+        names = new TableNames(settings.naming(), claims);
         allAsText = mapping.containsMode(TypeMappingMode.TO_STRING);
         upserts = new Upserts(known, settings.rules(), this);
         // The names that were taken before a restore stay taken.
@@ -87,9 +89,7 @@ final class Reader implements Upserts.Target {
                 .map(column -> writerOf(table, column.name(), column.type()))
                 .toList();
         TableWriter writer = new TableWriter(table, names.of(table.table()), columns, computed);
-        if (known != null) {
-            writer.checkFollows(known);
-        }
+        writer.checkAgrees(claims);
         writers.put(table.table(), writer);
         return writer;
     }
@@ -107,8 +107,7 @@ final class Reader implements Upserts.Target {
 
     @Override
     public void checkType(TableStructure table, TableColumn column, ColumnType type) {
-        writerOf(table, column.name(), type)
-                .checkFollows(writerOf(table, column.name(), column.type()), table, column.name());
+        writerOf(table, column.name(), type).checkFollows(writerOf(table, column.name(), column.type()).type.asSQLString(), table, column.name());
     }
 
     /** The user can give a Paimon table another key, or partitions, whose columns an update may change. */

@@ -8,7 +8,7 @@ import io.changewire.tables.FoldException;
 import java.io.IOException;
 import java.io.Serial;
 import java.io.UncheckedIOException;
-import java.util.HashMap;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,13 +29,11 @@ final class TableNames {
     private static final Pattern UNSAFE = Pattern.compile("[$./\\\\:\\p{Cntrl}]");
 
     private final Naming naming;
-    private final @Nullable GlobalAggregateManager job;
-    private final HashMap<String, String> owners = new HashMap<>();
+    private final Claims claims;
 
-    /** Names for one subtask. Through {@code job}, it learns of the names that the other subtasks have given. */
-    TableNames(Naming naming, @Nullable GlobalAggregateManager job) {
+    TableNames(Naming naming, Claims claims) {
         this.naming = naming;
-        this.job = job;
+        this.claims = claims;
     }
 
     String of(TableId table) {
@@ -51,55 +49,21 @@ final class TableNames {
                 .replaceAll("_");
         if (naming != Naming.MERGED) {
             // Some catalogs ignore the case of a name.
-            String owner = owners.computeIfAbsent(name.toLowerCase(ROOT), key -> claim(key, table.toString()));
-            if (!owner.equals(table.toString())) {
+            String owner = claims.settle("owner of " + name.toLowerCase(ROOT), Map.of("", table.toString())).get("");
+            if (!table.toString().equals(owner)) {
                 throw new FoldException(
                         table,
                         "it would share the Paimon table " + name + " with " + owner,
-                        "set table-names=qualified to keep them apart, or table-names=merged if they are shards whose"
+                        "load both again with table-names=qualified, or set table-names=merged if they are shards whose"
                                 + " keys never meet, or leave one out with exclude-tables");
             }
         }
         return name;
     }
 
-    private String claim(String name, String table) {
-        try {
-            return job == null ? table : job.updateGlobalAggregate("changewire-table-" + name, table, new First());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     enum Naming {
         PLAIN,
         QUALIFIED,
         MERGED
-    }
-
-    /** The first table that asked for a name. */
-    private static final class First implements AggregateFunction<String, String, String> {
-        @Serial
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public String createAccumulator() {
-            return "";
-        }
-
-        @Override
-        public String add(String table, String first) {
-            return merge(first, table);
-        }
-
-        @Override
-        public String getResult(String first) {
-            return first;
-        }
-
-        @Override
-        public String merge(String first, String second) {
-            return first.isEmpty() ? second : first;
-        }
     }
 }

@@ -1,6 +1,7 @@
 package io.changewire.paimon;
 
 import static java.util.Locale.ROOT;
+import static java.util.Objects.requireNonNull;
 
 import io.changewire.DecodeException;
 import io.changewire.RowImage;
@@ -13,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.paimon.flink.action.cdc.ComputedColumn;
 import org.apache.paimon.flink.sink.cdc.CdcRecord;
 import org.apache.paimon.flink.sink.cdc.CdcSchema;
@@ -78,16 +80,20 @@ final class TableWriter {
         }
     }
 
-    /** Refuses to go on to a structure that the table cannot take, as when a dropped table's name is used again. */
-    void checkFollows(TableWriter earlier) {
-        if (!Set.copyOf(structure.key()).equals(Set.copyOf(earlier.structure.key()))) {
-            throw TargetRules.unchangeableKey(structure.table(), earlier.structure.key(), structure.key());
+    /** Refuses a key or a type other than the table has from an earlier structure, another subtask or another shard. */
+    void checkAgrees(Claims claims) {
+        String key = new TreeSet<>(structure.key()).toString();
+        String settledKey = requireNonNull(claims.settle("key of " + name, Map.of("", key)).get(""));
+        if (!key.equals(settledKey)) {
+            throw TargetRules.unchangeableKey(structure.table(), settledKey, key);
         }
+        Map<String, String> types = new HashMap<>();
         for (int column = 0; column < names.length; column++) {
-            int old = earlier.structure.indexOf(names[column]);
-            if (old >= 0) {
-                columns[column].checkFollows(earlier.columns[old], structure, names[column]);
-            }
+            types.put(names[column], columns[column].type.asSQLString());
+        }
+        Map<String, String> settled = claims.settle("types of " + name, types);
+        for (int column = 0; column < names.length; column++) {
+            columns[column].checkFollows(requireNonNull(settled.get(names[column])), structure, names[column]);
         }
     }
 

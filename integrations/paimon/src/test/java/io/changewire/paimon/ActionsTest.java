@@ -81,7 +81,7 @@ class ActionsTest {
     @Test
     void oneTableEndsEqualToTheTruth() throws Exception {
         RestoredJob job = new RestoredJob("one", folder)
-                .with(TestData.messages(TestData.capture("updates", "canal-protobuf.frames")), 0);
+                .with(TestData.messages(TestData.capture("updates", "canal-entry.frames")), 0);
 
         assertThat(tablesAfter(job, "kafka_sync_table", Map.of()))
                 .isEqualTo(Map.of("item", PaimonRows.truth("updates").get("item")));

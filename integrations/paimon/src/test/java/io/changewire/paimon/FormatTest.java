@@ -174,6 +174,16 @@ class FormatTest {
     }
 
     @Test
+    void mergedShardsWhoseDecimalsWouldBeRoundedStop() {
+        options.put("table-names", "merged");
+        List<byte[]> messages = Messages.of(
+                TestTable.of("eu", "t", "id int primary key", "c decimal(9,2)").insert(1, "1.25"),
+                TestTable.of("us", "t", "id int primary key", "c decimal(9,3)").insert(2, "1.125"));
+
+        assertThatThrownBy(() -> parse(messages)).hasMessageContaining("from DECIMAL(38, 2) to DECIMAL(38, 3)");
+    }
+
+    @Test
     void anUpdateDeletesTheOldRowFromItsComputedPartition() throws Exception {
         TestTable table = TestTable.of("shop", "t", "id int primary key", "code varchar(9)");
         computed = ComputedColumnUtils.buildComputedColumns(List.of("part=substring(code,0,1)"), List.of(new DataField(0, "code", DataTypes.STRING())));

@@ -51,7 +51,7 @@ public final class RestoredJob {
     /** The scenarios updates, timezone and pg-perf, each in another format. */
     public static RestoredJob ofThreeDatabases(Path checkpoints) throws Exception {
         return new RestoredJob("three", checkpoints)
-                .with("updates", "canal-protobuf.frames", 0)
+                .with("updates", "canal-entry.frames", 0)
                 .with("timezone", "debezium-json.jsonl", 0)
                 .with("pg-perf", "debezium-avro.frames", 1);
     }

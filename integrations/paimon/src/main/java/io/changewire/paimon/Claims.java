@@ -1,0 +1,64 @@
+package io.changewire.paimon;
+
+import java.io.IOException;
+import java.io.Serial;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.functions.AggregateFunction;
+import org.apache.flink.runtime.taskexecutor.GlobalAggregateManager;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the job's subtasks have said of each Paimon table. A format cannot see the catalog, and two subtasks can write
+ * one table, so they agree through the job manager. The first to state a fact settles it.
+ */
+final class Claims {
+    private final @Nullable GlobalAggregateManager job;
+    private final Map<String, HashMap<String, String>> withoutJob = new HashMap<>();
+
+    Claims(@Nullable GlobalAggregateManager job) {
+        this.job = job;
+    }
+
+    /** States facts under a subject, and gives those that hold for it. */
+    Map<String, String> settle(String subject, Map<String, String> facts) {
+        HashMap<String, String> stated = new HashMap<>(facts);
+        if (job == null) {
+            return withoutJob.merge(subject, stated, new First()::merge);
+        }
+        try {
+            return job.updateGlobalAggregate("changewire " + subject, stated, new First());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static final class First
+            implements AggregateFunction<HashMap<String, String>, HashMap<String, String>, HashMap<String, String>> {
+        @Serial
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public HashMap<String, String> createAccumulator() {
+            return new HashMap<>();
+        }
+
+        @Override
+        public HashMap<String, String> add(HashMap<String, String> stated, HashMap<String, String> settled) {
+            return merge(settled, stated);
+        }
+
+        @Override
+        public HashMap<String, String> getResult(HashMap<String, String> settled) {
+            return settled;
+        }
+
+        @Override
+        public HashMap<String, String> merge(HashMap<String, String> first, HashMap<String, String> second) {
+            HashMap<String, String> both = new HashMap<>(second);
+            both.putAll(first);
+            return both;
+        }
+    }
+}

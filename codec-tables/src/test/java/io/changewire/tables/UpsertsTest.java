@@ -168,10 +168,10 @@ class UpsertsTest {
 
     @Test
     void aNotNullColumnThatAppearsWithoutDdlStops() {
-        RowSchema wider = row("id", 1)
-                .schema()
-                .toBuilder()
-                .column("c", ColumnType.builder(ColumnType.Kind.INT).nullable(false).build())
+        RowSchema wider = row("id", 1).schema().toBuilder()
+                .column(
+                        "c",
+                        ColumnType.builder(ColumnType.Kind.INT).nullable(false).build())
                 .build();
         add(insert("id", 1));
 
@@ -205,11 +205,12 @@ class UpsertsTest {
 
     @Test
     void aTableWithoutAKeyStops() {
-        RowSchema keyless = RowSchema.builder(T).column("n", ColumnType.Kind.INT).build();
+        RowSchema keyless =
+                RowSchema.builder(T).column("n", ColumnType.Kind.INT).build();
 
-        assertThatThrownBy(() -> add(RowChange.insert(
-                                RowImage.builder(keyless).set(0, 1).build())
-                        .build()))
+        assertThatThrownBy(() ->
+                        add(RowChange.insert(RowImage.builder(keyless).set(0, 1).build())
+                                .build()))
                 .hasMessageContainingAll("no primary key", "table-keys", "exclude-tables");
     }
 

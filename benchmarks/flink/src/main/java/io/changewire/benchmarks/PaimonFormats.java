@@ -63,17 +63,15 @@ final class PaimonFormats {
 
     private static Contender parsing(DataFormat format, Function<byte[], CdcSourceRecord> deserializer) {
         var parser = format.createParser(TypeMapping.defaultMapping(), List.of());
-        return (message, sink) -> parser.flatMap(
-                deserializer.apply(message),
-                new Collector<>() {
-                    @Override
-                    public void collect(RichCdcMultiplexRecord record) {
-                        sink.accept(record);
-                    }
+        return (message, sink) -> parser.flatMap(deserializer.apply(message), new Collector<>() {
+            @Override
+            public void collect(RichCdcMultiplexRecord record) {
+                sink.accept(record);
+            }
 
-                    @Override
-                    public void close() {}
-                });
+            @Override
+            public void close() {}
+        });
     }
 
     /** A record's table, key, kind and values. The two formats give the columns different types. */

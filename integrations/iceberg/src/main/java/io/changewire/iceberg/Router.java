@@ -37,7 +37,8 @@ final class Router extends RichFlatMapFunction<ChangeEvent, Tuple3<Integer, Inte
         this.settings = settings;
     }
 
-    static DataStream<Tuple3<Integer, Integer, ChangeEvent>> byTable(DataStream<ChangeEvent> events, IcebergTables settings, String uid) {
+    static DataStream<Tuple3<Integer, Integer, ChangeEvent>> byTable(
+            DataStream<ChangeEvent> events, IcebergTables settings, String uid) {
         return events.flatMap(new Router(settings), Types.TUPLE(Types.INT, Types.INT, ChangeTypes.EVENT))
                 .setParallelism(events.getParallelism())
                 .name("Route tables")

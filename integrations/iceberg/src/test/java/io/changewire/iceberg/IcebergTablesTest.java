@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
-import io.changewire.SchemaChange;
 import io.changewire.flink.ChangeTypes;
 import io.changewire.tables.FoldException;
 import io.changewire.testing.Manual;
@@ -15,12 +14,10 @@ import io.changewire.testing.flink.TrueTables;
 import io.changewire.testkit.TestTable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,13 +75,14 @@ class IcebergTablesTest {
 
         run(
                 tables().withCreator((catalog, name, schema, spec) -> catalog.createTable(
-                        name, schema, PartitionSpec.builderFor(schema).bucket("i.d", 2).build())),
+                        name,
+                        schema,
+                        PartitionSpec.builderFor(schema).bucket("i.d", 2).build())),
                 List.of(old.insert(1, 1), old.insert(2, 2), old.insert(3, 3)));
         run(tables(), List.of(wide.update(wide.row(1, 1, null), wide.row(1, 1, 7)), wide.delete(2, 2, null)));
 
         assertThat(warehouse().tables())
-                .isEqualTo(Map.of(
-                        "a_b.___x y", List.of("{i.d=1, say\"q.r=7, 价格=1}", "{i.d=3, say\"q.r=NULL, 价格=3}")));
+                .isEqualTo(Map.of("a_b.___x y", List.of("{i.d=1, say\"q.r=7, 价格=1}", "{i.d=3, say\"q.r=NULL, 价格=3}")));
         assertThat(warehouse().table("a_b.___x y").spec().isPartitioned()).isTrue();
         assertThatThrownBy(() -> run(tables(), List.of(wide.truncate()))).hasStackTraceContaining("ignore-truncate");
     }
@@ -116,7 +114,8 @@ class IcebergTablesTest {
 
     @Test
     void theManualShowsTheProgramAndTheOptions() throws IOException {
-        assertThat(Manual.snippetsMissingFrom("iceberg.md", "integrations/iceberg/src/test")).isEmpty();
+        assertThat(Manual.snippetsMissingFrom("iceberg.md", "integrations/iceberg/src/test"))
+                .isEmpty();
         Manual.table("iceberg.md", "options", Manual.options("", IcebergTables.OPTIONS));
     }
 }

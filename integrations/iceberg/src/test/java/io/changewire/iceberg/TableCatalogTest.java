@@ -31,7 +31,8 @@ class TableCatalogTest {
     }
 
     private Table holding(String... columns) {
-        return new TableCatalog(tables()).holding(TestTable.of("shop", "t", columns).schema());
+        return new TableCatalog(tables())
+                .holding(TestTable.of("shop", "t", columns).schema());
     }
 
     @ParameterizedTest
@@ -49,7 +50,8 @@ class TableCatalogTest {
     void aColumnGetsATypeThatHoldsBoth(String first, String second, String expected) {
         holding("id int primary key", "c " + first);
 
-        assertThat(holding("id int primary key", "c " + second).schema().findType("c")).hasToString(expected);
+        assertThat(holding("id int primary key", "c " + second).schema().findType("c"))
+                .hasToString(expected);
     }
 
     @ParameterizedTest
@@ -79,7 +81,8 @@ class TableCatalogTest {
     void aNameInAnotherCaseIsTheSameColumn() {
         holding("id int primary key", "Price int");
 
-        assertThat(holding("ID int primary key", "price int").schema().columns()).hasSize(2);
+        assertThat(holding("ID int primary key", "price int").schema().columns())
+                .hasSize(2);
     }
 
     @Test
@@ -87,7 +90,8 @@ class TableCatalogTest {
         TableCatalog catalog = new TableCatalog(tables().withNames(table -> TableIdentifier.of("lake", table.name())));
         catalog.holding(TestTable.of("eu", "t", "id int primary key").schema());
 
-        assertThatThrownBy(() -> catalog.holding(TestTable.of("us", "t", "id int primary key").schema()))
+        assertThatThrownBy(() -> catalog.holding(
+                        TestTable.of("us", "t", "id int primary key").schema()))
                 .hasMessageContainingAll("us.t", "holds the rows of eu.t", "withNames");
     }
 
@@ -101,7 +105,8 @@ class TableCatalogTest {
     @Test
     void textColumnsAreStrings() {
         Table table = new TableCatalog(tables().withOptions(Map.of("text-columns", "t.born")))
-                .holding(TestTable.of("shop", "t", "id int primary key", "born date").schema());
+                .holding(TestTable.of("shop", "t", "id int primary key", "born date")
+                        .schema());
 
         assertThat(table.schema().findType("born")).isEqualTo(Types.StringType.get());
     }
@@ -113,7 +118,9 @@ class TableCatalogTest {
                 .key("at")
                 .build();
         Table table = new TableCatalog(tables()).holding(schema);
-        RowImage row = RowImage.builder(schema).set(0, LocalDateTime.of(2024, 1, 2, 3, 4, 5, 6)).build();
+        RowImage row = RowImage.builder(schema)
+                .set(0, LocalDateTime.of(2024, 1, 2, 3, 4, 5, 6))
+                .build();
 
         assertThatThrownBy(() -> new Layout(TableIdentifier.of("t"), table.schema(), table.spec(), schema).put(row))
                 .isInstanceOf(DecodeException.class)

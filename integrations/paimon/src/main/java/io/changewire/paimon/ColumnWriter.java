@@ -85,7 +85,9 @@ final class ColumnWriter {
      */
     void checkFollows(String earlier, TableStructure table, String column) {
         String now = type.asSQLString();
-        boolean widens = INTEGERS.contains(earlier) && INTEGERS.contains(now) && !table.key().contains(column);
+        boolean widens = INTEGERS.contains(earlier)
+                && INTEGERS.contains(now)
+                && !table.key().contains(column);
         if (!now.equals(earlier) && !widens) {
             throw TargetRules.unchangeableType(table.table(), column, earlier, now);
         }

@@ -61,7 +61,8 @@ final class Deserializer implements InvocationHandler, Serializable {
         }
         List<Tuple2<String, byte @Nullable []>> headers = new ArrayList<>();
         for (Object header : (Iterable<?>) getters.headers.invoke(record)) {
-            headers.add(Tuple2.of((String) getters.headerKey.invoke(header), (byte[]) getters.headerValue.invoke(header)));
+            headers.add(
+                    Tuple2.of((String) getters.headerKey.invoke(header), (byte[]) getters.headerValue.invoke(header)));
         }
         String topic = (String) getters.topic.invoke(record);
         return new CdcSourceRecord(
@@ -91,8 +92,9 @@ final class Deserializer implements InvocationHandler, Serializable {
             key = record.getMethod("key");
             value = record.getMethod("value");
             headers = record.getMethod("headers");
-            Class<?> header =
-                    headers.getReturnType().getMethod("lastHeader", String.class).getReturnType();
+            Class<?> header = headers.getReturnType()
+                    .getMethod("lastHeader", String.class)
+                    .getReturnType();
             headerKey = header.getMethod("key");
             headerValue = header.getMethod("value");
         }

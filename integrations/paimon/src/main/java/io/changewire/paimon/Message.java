@@ -40,7 +40,8 @@ final class Message {
     }
 
     WireMessage wire() {
-        return QueueRecords.toMessage(WireMessage.of(value), key, topic, headers, header -> header.f0, header -> header.f1);
+        return QueueRecords.toMessage(
+                WireMessage.of(value), key, topic, headers, header -> header.f0, header -> header.f1);
     }
 
     /** A number for the topic and the partition together. */

@@ -61,7 +61,8 @@ final class Parser extends AbstractRecordParser implements RichFunction, Checkpo
         Task task =
                 context == null ? Task.current() : new Task(context.getUserCodeClassLoader(), context.getMetricGroup());
         Settings settings = Settings.of(first.options(), task);
-        Claims claims = new Claims(context instanceof StreamingRuntimeContext job ? job.getGlobalAggregateManager() : null);
+        Claims claims =
+                new Claims(context instanceof StreamingRuntimeContext job ? job.getGlobalAggregateManager() : null);
         return new Reader(
                 settings,
                 known == null ? new UpsertState() : known,

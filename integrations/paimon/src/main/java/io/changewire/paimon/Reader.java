@@ -107,7 +107,8 @@ final class Reader implements Upserts.Target {
 
     @Override
     public void checkType(TableStructure table, TableColumn column, ColumnType type) {
-        writerOf(table, column.name(), type).checkFollows(writerOf(table, column.name(), column.type()).type.asSQLString(), table, column.name());
+        writerOf(table, column.name(), type)
+                .checkFollows(writerOf(table, column.name(), column.type()).type.asSQLString(), table, column.name());
     }
 
     /** The user can give a Paimon table another key, or partitions, whose columns an update may change. */

@@ -5,16 +5,10 @@ import static java.util.Locale.ROOT;
 import io.changewire.Option;
 import io.changewire.TableId;
 import io.changewire.tables.FoldException;
-import java.io.IOException;
-import java.io.Serial;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.functions.AggregateFunction;
-import org.apache.flink.runtime.taskexecutor.GlobalAggregateManager;
-import org.jspecify.annotations.Nullable;
 
 /** The Paimon names of source tables. Paimon would pour tables of one name into one, where equal keys overwrite each other. */
 final class TableNames {
@@ -49,7 +43,8 @@ final class TableNames {
                 .replaceAll("_");
         if (naming != Naming.MERGED) {
             // Some catalogs ignore the case of a name.
-            String owner = claims.settle("owner of " + name.toLowerCase(ROOT), Map.of("", table.toString())).get("");
+            String owner = claims.settle("owner of " + name.toLowerCase(ROOT), Map.of("", table.toString()))
+                    .get("");
             if (!table.toString().equals(owner)) {
                 throw new FoldException(
                         table,

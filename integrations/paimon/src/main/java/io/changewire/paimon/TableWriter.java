@@ -83,7 +83,8 @@ final class TableWriter {
     /** Refuses a key or a type other than the table has from an earlier structure, another subtask or another shard. */
     void checkAgrees(Claims claims) {
         String key = new TreeSet<>(structure.key()).toString();
-        String settledKey = requireNonNull(claims.settle("key of " + name, Map.of("", key)).get(""));
+        String settledKey =
+                requireNonNull(claims.settle("key of " + name, Map.of("", key)).get(""));
         if (!key.equals(settledKey)) {
             throw TargetRules.unchangeableKey(structure.table(), settledKey, key);
         }

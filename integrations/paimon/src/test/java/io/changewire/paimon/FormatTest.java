@@ -41,11 +41,13 @@ class FormatTest {
         Configuration conf = new Configuration();
         options.forEach((key, value) -> conf.setString("changewire." + key, value));
         var deserializer = DataFormatFactory.createDataFormat("changewire").createKafkaDeserializer(conf);
-        var parser = DataFormatFactory.createDataFormat("changewire").createParser(TypeMapping.defaultMapping(), computed);
+        var parser =
+                DataFormatFactory.createDataFormat("changewire").createParser(TypeMapping.defaultMapping(), computed);
         List<RichCdcMultiplexRecord> records = new ArrayList<>();
         for (byte[] message : messages) {
             parser.flatMap(
-                    deserializer.deserialize(new ConsumerRecord<>("cdc", 0, 0, null, message.length == 0 ? null : message)),
+                    deserializer.deserialize(
+                            new ConsumerRecord<>("cdc", 0, 0, null, message.length == 0 ? null : message)),
                     new ListCollector<>(records));
         }
         return records;
@@ -63,11 +65,17 @@ class FormatTest {
             if (change.kind() == RowKind.DELETE) {
                 rows.remove(key);
             } else {
-                rows.put(key, PaimonRows.text(CdcRecordUtils.toGenericRow(change, fields, true).orElseThrow(), fields));
+                rows.put(
+                        key,
+                        PaimonRows.text(
+                                CdcRecordUtils.toGenericRow(change, fields, true)
+                                        .orElseThrow(),
+                                fields));
             }
         }
         Map<String, List<String>> sorted = new TreeMap<>();
-        tables.forEach((name, rows) -> sorted.put(name, rows.values().stream().sorted().toList()));
+        tables.forEach(
+                (name, rows) -> sorted.put(name, rows.values().stream().sorted().toList()));
         return sorted;
     }
 
@@ -91,7 +99,9 @@ class FormatTest {
         options.put("time-zone", "UTC");
         options.put("exclude-tables", "updates.(no_key|unique_only)");
         options.put("table-keys", "item(id), line(order_no, line_no), `Order Book`(ID), moment(id)");
-        options.put("schema-dir", TestData.capture(scenario, "debezium-avro-schemas").toString());
+        options.put(
+                "schema-dir",
+                TestData.capture(scenario, "debezium-avro-schemas").toString());
 
         assertThat(tables(capture(scenario, file))).isEqualTo(PaimonRows.truth(scenario));
     }
@@ -113,7 +123,8 @@ class FormatTest {
         options.put("format", "envelope");
         options.put("key-columns", "id");
 
-        assertThat(tables(List.of(EnvelopeWriter.write(TestTable.of("shop", "orders", "id int").insert(7)))))
+        assertThat(tables(List.of(EnvelopeWriter.write(
+                        TestTable.of("shop", "orders", "id int").insert(7)))))
                 .isEqualTo(Map.of("orders", List.of("{id=7}")));
     }
 
@@ -130,7 +141,8 @@ class FormatTest {
         TestTable wide = TestTable.of("shop", "t", "id " + (isKey ? to : "int") + " primary key", "c " + to);
         SchemaChange alter = old.schemaChange(SchemaChange.Type.ALTER, "ALTER TABLE t MODIFY " + column + " " + to);
 
-        assertThatThrownBy(() -> parse(Messages.of(old.insert("1", "1"), alter))).hasMessageContaining(problem);
+        assertThatThrownBy(() -> parse(Messages.of(old.insert("1", "1"), alter)))
+                .hasMessageContaining(problem);
         assertThatThrownBy(() -> parse(Messages.of(old.insert("1", "1"), wide.insert("2", "2"))))
                 .hasMessageContaining(problem);
     }
@@ -186,7 +198,8 @@ class FormatTest {
     @Test
     void anUpdateDeletesTheOldRowFromItsComputedPartition() throws Exception {
         TestTable table = TestTable.of("shop", "t", "id int primary key", "code varchar(9)");
-        computed = ComputedColumnUtils.buildComputedColumns(List.of("part=substring(code,0,1)"), List.of(new DataField(0, "code", DataTypes.STRING())));
+        computed = ComputedColumnUtils.buildComputedColumns(
+                List.of("part=substring(code,0,1)"), List.of(new DataField(0, "code", DataTypes.STRING())));
 
         assertThat(parse(Messages.of(table.update(table.row(1, "ab"), table.row(1, "cd")))))
                 .map(record -> record.toRichCdcRecord().toCdcRecord())

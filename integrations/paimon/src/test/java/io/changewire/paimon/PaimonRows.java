@@ -59,7 +59,9 @@ final class PaimonRows {
     static String text(InternalRow row, List<DataField> fields) {
         Map<String, Object> values = new HashMap<>();
         for (int field = 0; field < fields.size(); field++) {
-            values.put(fields.get(field).name(), plain(row, field, fields.get(field).type()));
+            values.put(
+                    fields.get(field).name(),
+                    plain(row, field, fields.get(field).type()));
         }
         return TrueTables.text(values);
     }

@@ -26,7 +26,8 @@ public class DatabaseToIceberg {
                 .setGroupId(topic)
                 .setDeserializer(new KafkaChangeEventSchema("auto", options))
                 .build();
-        var events = env.fromSource(source, WatermarkStrategy.noWatermarks(), topic).uid("source");
+        var events =
+                env.fromSource(source, WatermarkStrategy.noWatermarks(), topic).uid("source");
         var catalog = CatalogLoader.hadoop("lake", new Configuration(), Map.of("warehouse", folder));
         IcebergTables.in(catalog).sink(events).append();
     }

@@ -62,7 +62,8 @@ public final class RestoredJob {
 
     /** Adds messages, all in one partition. */
     public RestoredJob with(List<byte[]> messages, int partition) {
-        captures.add(messages.stream().map(message -> record(message, partition)).toList());
+        captures.add(
+                messages.stream().map(message -> record(message, partition)).toList());
         return this;
     }
 
@@ -138,10 +139,14 @@ public final class RestoredJob {
     /** Takes checkpoints until one has all messages so far, and gives its path. */
     private String checkpointAtEnd(JobID job) throws Exception {
         long deadline = System.nanoTime() + PATIENCE_NANOS;
-        try (Admin admin = Admin.create(Map.of("bootstrap.servers", Cluster.broker().address()))) {
+        try (Admin admin =
+                Admin.create(Map.of("bootstrap.servers", Cluster.broker().address()))) {
             while (System.nanoTime() - deadline < 0) {
                 if (Cluster.flink().getJobStatus(job).get().isGloballyTerminalState()) {
-                    Cluster.flink().requestJobResult(job).get().toJobExecutionResult(RestoredJob.class.getClassLoader());
+                    Cluster.flink()
+                            .requestJobResult(job)
+                            .get()
+                            .toJobExecutionResult(RestoredJob.class.getClassLoader());
                 }
                 try {
                     String path = Cluster.flink().triggerCheckpoint(job).get();

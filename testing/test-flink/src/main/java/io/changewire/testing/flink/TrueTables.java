@@ -42,12 +42,15 @@ public final class TrueTables {
                 Map<List<JsonNode>, String> rows = tables.computeIfAbsent(table, name -> new HashMap<>());
                 rows.remove(key(change, "before"));
                 if (change.hasNonNull("after")) {
-                    rows.put(key(change, "after"), row(change.get("after"), requireNonNull(types.get(table)), isPostgres));
+                    rows.put(
+                            key(change, "after"),
+                            row(change.get("after"), requireNonNull(types.get(table)), isPostgres));
                 }
             }
         }
         Map<String, List<String>> sorted = new TreeMap<>();
-        tables.forEach((table, rows) -> sorted.put(table, rows.values().stream().sorted().toList()));
+        tables.forEach((table, rows) ->
+                sorted.put(table, rows.values().stream().sorted().toList()));
         return sorted;
     }
 
@@ -74,7 +77,8 @@ public final class TrueTables {
     private static Object ofPostgres(String type, String text) {
         return switch (type) {
             case "boolean" -> text.equals("t");
-            case "timestamp with time zone" -> Instant.parse(text.replace(' ', 'T').replace("+00", "Z"));
+            case "timestamp with time zone" ->
+                Instant.parse(text.replace(' ', 'T').replace("+00", "Z"));
             case "timestamp without time zone" -> TruthValues.parse("datetime", text);
             case "text[]" -> List.of(text.substring(1, text.length() - 1).split(",", -1));
             default -> text;

@@ -3,9 +3,9 @@ package io.changewire.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.ChangeDecoder;
-import io.changewire.Options;
 import io.changewire.Providers;
 import io.changewire.cli.apply.Apply;
+import io.changewire.cli.apply.NumberedFiles;
 import io.changewire.cli.input.MessageSource;
 import io.changewire.cli.input.Resumption;
 import io.changewire.cli.pipeline.Pipeline;
@@ -73,21 +73,15 @@ final class ApplyCommand extends ReadingCommand {
 
     @Override
     MessageSource kafkaSource(ChangeDecoder decoder) {
-        return kafka.source(console, new Resumption(apply(decoder), decoder));
-    }
-
-    @Override
-    MessageSource fileSource(MessageSource fromStart, ChangeDecoder decoder, Map<String, String> forDecoder) {
-        String filters =
-                forDecoder.get(Options.INCLUDE_TABLES.key()) + "\n" + forDecoder.get(Options.EXCLUDE_TABLES.key());
-        return apply(decoder).resuming(fromStart, filters);
-    }
-
-    private Apply apply(ChangeDecoder decoder) {
         requireNonNull(apply);
         if (limit != Pipeline.NO_LIMIT) {
             apply.completeMessagesWith(decoder);
         }
-        return apply;
+        return kafka.source(console, new Resumption(apply, decoder));
+    }
+
+    @Override
+    MessageSource fileSource(MessageSource source) {
+        return new NumberedFiles(source);
     }
 }

@@ -161,7 +161,7 @@ abstract class ReadingCommand implements Runnable {
         String id = framing;
         Framing named = id == null ? null : checked(() -> Framings.named(providers, id));
         FileOpener opener = new FileOpener(providers, Options.ofDecoder(providers, format, forDecoder), decoder, named);
-        return fileSource(new FileSource(files, opener, console), decoder, forDecoder);
+        return fileSource(new FileSource(files, opener, console));
     }
 
     /** A command that goes on where it stopped overrides this and {@link #fileSource}. */
@@ -169,8 +169,8 @@ abstract class ReadingCommand implements Runnable {
         return kafka.source(console, null);
     }
 
-    MessageSource fileSource(MessageSource fromStart, ChangeDecoder decoder, Map<String, String> forDecoder) {
-        return fromStart;
+    MessageSource fileSource(MessageSource source) {
+        return source;
     }
 
     /** The library refuses an unknown format or a bad option with a text that lists what is valid. */

@@ -178,6 +178,9 @@ class ApplyIT {
         Database target = Server.POSTGRESQL.newDatabase();
         broker.createTopic("expiring", 1);
         sendKeyless("expiring", 1, 0, 5);
+        // The limit falls inside a message.
+        assertThat(Run.of(arguments(target.url(), "expiring", "--limit", 3)).status())
+                .isZero();
         assertThat(Run.of(arguments(target.url(), "expiring")).status()).isZero();
         sendKeyless("expiring", 1, 5, 10);
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()))) {

@@ -42,7 +42,19 @@ class ApplyTest {
 
         assertThat(first.status()).isZero();
         assertThat(second.status()).isZero();
-        assertThat(second.err()).contains("the target has had its first");
+        assertThat(second.err()).contains("that the target has had");
+        assertCopied(target);
+    }
+
+    @Test
+    void eachTableOfAFileIsAppliedOnceWhateverTheFiltersOfEachRun() throws IOException {
+        Database target = Server.POSTGRESQL.newDatabase();
+
+        Run.of(apply(target, "--include-tables", "updates\\.no_key", UPDATES));
+        assertThat(target.tables()).contains("no_key").doesNotContain("item");
+        Run.of(apply(target, "--exclude-tables", "updates\\.line", UPDATES));
+        Run.of(apply(target, UPDATES));
+
         assertCopied(target);
     }
 

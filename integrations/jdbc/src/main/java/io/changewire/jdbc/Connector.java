@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens connections to one URL. A URL can hold a password, so no error quotes it. */
 final class Connector {
     private static final Pattern MAY_HOLD_SECRET = Pattern.compile("(?i)@|pass|pwd|secret|token");
+    private static final Pattern PLAIN_ADDRESS = Pattern.compile("(?s)jdbc:\\w++://[\\w.-]++(:\\d++)?/[\\w-]++\\?.*");
 
     private final String url;
     private final Driver driver;
@@ -67,6 +68,9 @@ final class Connector {
 
     String reason(SQLException failure) {
         String reason = SqlErrors.connectionReason(failure);
-        return MAY_HOLD_SECRET.matcher(url).find() ? reason : reason + ": " + SqlErrors.firstLine(failure);
+        // A driver quotes what it cannot read of a URL. One that has gone on to connect quotes only the address.
+        boolean isSafe = !MAY_HOLD_SECRET.matcher(url).find()
+                || (PLAIN_ADDRESS.matcher(url).matches() && SqlErrors.isPassing(failure));
+        return isSafe ? reason + ": " + SqlErrors.firstLine(failure) : reason;
     }
 }

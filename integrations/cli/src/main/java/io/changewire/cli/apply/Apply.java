@@ -6,7 +6,6 @@ import io.changewire.EventWriter;
 import io.changewire.RowChange;
 import io.changewire.UnavailableException;
 import io.changewire.cli.input.Message;
-import io.changewire.cli.input.MessageSource;
 import io.changewire.cli.input.Resumption;
 import io.changewire.cli.pipeline.Output;
 import io.changewire.cli.terminal.Console;
@@ -15,6 +14,8 @@ import io.changewire.cli.terminal.Text;
 import io.changewire.jdbc.JdbcSink;
 import io.changewire.jdbc.JdbcSinkException;
 import io.changewire.tables.FoldException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -36,14 +37,17 @@ public final class Apply implements Output, Resumption.Offsets {
     private final String url;
     private final Map<String, String> options;
     private final boolean readsTopic;
+    private final String topic;
     private final Console console;
     private @Nullable ChangeDecoder forWholeMessages;
     private @Nullable JdbcSink sink;
-    private String topic;
+    private Message.@Nullable Origin file;
+    private @Nullable FileProgress progress;
     private long lastCommit = System.nanoTime();
     private long lastWrite;
     private long messages;
     private long rowChanges;
+    private long passedOver;
 
     /** {@code topic} is null for files. */
     public Apply(String url, Map<String, String> options, @Nullable String topic, Console console) {
@@ -66,16 +70,6 @@ public final class Apply implements Output, Resumption.Offsets {
         forWholeMessages = decoder;
     }
 
-    public MessageSource resuming(MessageSource files, String filters) {
-        return new ResumedFiles(files, this, filters, console);
-    }
-
-    /** Returns how many of the file's messages the target has. */
-    long beginFile(String identity) {
-        topic = identity;
-        return next(-1).orElse(0);
-    }
-
     @Override
     public OptionalLong next(int partition) {
         return sink().nextOffset(topic, partition);
@@ -94,22 +88,40 @@ public final class Apply implements Output, Resumption.Offsets {
     @Override
     public EventWriter.Prepared prepare(Message message, List<ChangeEvent> given) {
         List<ChangeEvent> events = forWholeMessages == null ? given : forWholeMessages.decode(message.wire());
-        if (message.offset() < 0) {
-            // The sink takes these one at a time, and a bad message must be refused whole.
+        if (!readsTopic) {
+            // The sink takes a file's events one at a time, and a bad message must be refused whole.
             events.stream().filter(RowChange.class::isInstance).forEach(event -> ((RowChange) event).checkValues());
         }
         return () -> guarded(message.where(), () -> write(message, events));
     }
 
     private void write(Message message, List<ChangeEvent> events) {
-        if (message.offset() < 0) {
-            events.forEach(sink()::write);
-        } else {
+        if (readsTopic) {
             sink().write(topic, message.partition(), message.offset(), events);
+            rowChanges += events.stream().filter(RowChange.class::isInstance).count();
+        } else {
+            events.forEach(event -> writeOfFile(message, event));
         }
         messages++;
-        rowChanges += events.stream().filter(RowChange.class::isInstance).count();
         lastWrite = System.nanoTime();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A file that is named twice has two equal origins.
+    private void writeOfFile(Message message, ChangeEvent event) {
+        if (message.origin() != file) {
+            file = message.origin();
+            // What comes through a pipe cannot be known again.
+            progress = Files.isRegularFile(Path.of(file.name())) ? new FileProgress(Path.of(file.name())) : null;
+        }
+        int rows = event instanceof RowChange ? 1 : 0;
+        if (progress == null) {
+            sink().write(event);
+            rowChanges += rows;
+        } else if (progress.write(sink(), message.offset(), event)) {
+            rowChanges += rows;
+        } else {
+            passedOver += rows;
+        }
     }
 
     /** A topic's reader calls it after each poll, and a pipe's only once before it waits. */
@@ -129,12 +141,21 @@ public final class Apply implements Output, Resumption.Offsets {
     @Override
     public void end() {
         guarded("", sink()::flush);
+        if (passedOver > 0) {
+            console.report("passed over " + Text.count(passedOver, "row change")
+                    + " that the target has had; to apply a" + " file again, give a new name in the option job");
+        }
         console.report("applied " + Text.count(rowChanges, "row change") + " from " + Text.count(messages, "message"));
     }
 
+    /** Anything is left to commit only after a failure, which would hide a second one. */
     @Override
     public void close() {
-        guarded("", sink()::close);
+        try {
+            guarded("", sink()::close);
+        } catch (Failure e) {
+            console.report(String.valueOf(e.getMessage()));
+        }
     }
 
     private JdbcSink sink() {

@@ -13,8 +13,10 @@ import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.TransactionMark;
 import io.changewire.Truncate;
+import io.changewire.internal.table.DdlExtras;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,6 +54,11 @@ public abstract class DebeziumMessage {
 
     /** The member's number, or {@link #NO_NUMBER}. */
     protected abstract long number(Member member);
+
+    /** The member {@code tableChanges} of a schema change, as lists and maps or records; null if there is none. */
+    protected @Nullable Object tableChanges() {
+        return null;
+    }
 
     /** The key's columns, given the names of the fields in a message's key. */
     public static List<String> keyColumns(List<String> keyFields) {
@@ -178,7 +185,16 @@ public abstract class DebeziumMessage {
                 requireNonNullElse(text(Member.DDL_DATABASE), textOrEmpty(Member.DATABASE)),
                 requireNonNullElse(text(Member.DDL_SCHEMA), textOrEmpty(Member.SCHEMA)),
                 DebeziumDdl.tableName(text(Member.CHANGE_TABLE), textOrEmpty(Member.TABLE)));
-        return DebeziumDdl.event(table, textOrEmpty(Member.DDL), textOrEmpty(Member.CHANGE_TYPE), source(extras));
+        String definition = TableDefinition.of(tableChanges());
+        Source source = source(
+                definition.isEmpty()
+                        ? extras
+                        : () -> {
+                            Map<String, String> all = new LinkedHashMap<>(extras.get());
+                            all.put(DdlExtras.DEFINITION, definition);
+                            return all;
+                        });
+        return DebeziumDdl.event(table, textOrEmpty(Member.DDL), textOrEmpty(Member.CHANGE_TYPE), source);
     }
 
     private Source source(Supplier<Map<String, String>> extras) {

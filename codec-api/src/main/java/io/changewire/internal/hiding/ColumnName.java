@@ -2,6 +2,7 @@ package io.changewire.internal.hiding;
 
 import io.changewire.Option;
 import io.changewire.TableId;
+import io.changewire.internal.table.GhostTables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -52,8 +53,10 @@ public final class ColumnName {
                 + "; put a name that has spaces or signs between backticks");
     }
 
+    /** Whether it names the column. An online schema change copies a table's values into its ghost, so that counts too. */
     public boolean matches(TableId table, String column) {
-        return (mayBeIn(table) && fromEnd(0).matcher(column).matches()) || column.equalsIgnoreCase(toString());
+        return (fromEnd(0).matcher(column).matches() && (mayBeIn(table) || mayBeIn(GhostTables.originalOf(table))))
+                || column.equalsIgnoreCase(toString());
     }
 
     /** Whether it names a table, and that can be this one. */

@@ -1,9 +1,14 @@
 package io.changewire.internal.hiding;
 
+import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.SqlWords;
+import io.changewire.internal.table.DdlExtras;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -26,9 +31,11 @@ final class DdlScreen {
             + " tablespace discard import exchange convert with attach detach set cascade user"
             + " view trigger procedure function event");
 
+    private final HiddenColumns hidden;
     private final List<Pattern> columns;
 
     DdlScreen(HiddenColumns hidden) {
+        this.hidden = hidden;
         columns = hidden.names().map(ColumnName::inSql).toList();
     }
 
@@ -38,6 +45,23 @@ final class DdlScreen {
 
     String screen(String sql, TableId table) {
         return mayQuoteValue(sql) ? outline(sql, table) : sql;
+    }
+
+    /** The source, with the hidden columns that the statement names. A table built from its text would expect their values. */
+    Source noteHidden(String sql, TableId table, Source source) {
+        Map<String, String> extras = new LinkedHashMap<>(source.extras());
+        SqlWords words = table.schema().isEmpty() ? new SqlWords(sql) : SqlWords.ofStandard(sql);
+        Map<String, Set<String>> names = new LinkedHashMap<>();
+        while (words.hasMore()) {
+            boolean isName = NAME.matcher(words.token()).matches();
+            String name = words.name();
+            if (isName && (hidden.excludes(table, name) || hidden.hashes(table, name))) {
+                String list = hidden.excludes(table, name) ? DdlExtras.EXCLUDED : DdlExtras.HASHED;
+                names.computeIfAbsent(list, unused -> new LinkedHashSet<>()).add(DdlExtras.quoted(name));
+            }
+        }
+        names.forEach((list, quoted) -> extras.put(list, String.join(", ", quoted)));
+        return source.toBuilder().extras(extras).build();
     }
 
     private boolean mayQuoteValue(String sql) {

@@ -70,7 +70,8 @@ public final class HidingDecoder implements MessageDecoder {
                 rowsOf((RowChange) event).hide((RowChange) event).source(source).build();
             case SCHEMA_CHANGE -> {
                 SchemaChange change = (SchemaChange) event;
-                yield new SchemaChange(change.type(), event.table(), ddl.screen(change.sql(), event.table()), source);
+                String sql = ddl.screen(change.sql(), event.table());
+                yield new SchemaChange(change.type(), event.table(), sql, ddl.noteHidden(sql, event.table(), source));
             }
             case TRUNCATE -> new Truncate(event.table(), ddl.screen(((Truncate) event).sql(), event.table()), source);
             // Through a view, a trigger or a routine, a statement on any table can carry a hidden value.

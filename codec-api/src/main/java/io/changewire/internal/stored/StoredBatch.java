@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ public final class StoredBatch {
     private static final int FIRST_BYTES = 1 << 10;
 
     private final StoredOutput out = new StoredOutput(FIRST_BYTES);
-    private final Map<RowSchema, Known> schemas = new IdentityHashMap<>();
+    private final IdentityHashMap<RowSchema, Known> schemas = new IdentityHashMap<>();
 
     /** Adds the event at this index of the message at this offset. If a value is bad, it throws and adds nothing. */
     public void add(long offset, int index, ChangeEvent event) {

@@ -71,6 +71,8 @@ public final class TableFilter {
                     || change.type() == SchemaChange.Type.RENAME
                     || change.type() == SchemaChange.Type.OTHER
                     || mayKeep(change.table())
+                    // An online schema change alters a wanted table through its ghost.
+                    || (!excludes(change.table()) && mayKeep(GhostTables.originalOf(change.table())))
                     || EXCHANGES_ROWS.matcher(change.sql()).find();
         }
         if (event instanceof Statement statement) {
@@ -95,8 +97,9 @@ public final class TableFilter {
         return Collections.unmodifiableList(kept);
     }
 
+    /** An online schema change copies an excluded table's rows into its ghost, so that is excluded too. */
     boolean excludes(TableId table) {
-        return exclude != null && matches(exclude, table);
+        return exclude != null && (matches(exclude, table) || matches(exclude, GhostTables.originalOf(table)));
     }
 
     private boolean keepsAll() {

@@ -72,6 +72,7 @@ final class TextScreen {
     private static Map<String, String> withoutQuery(Map<String, String> extras) {
         Map<String, String> rest = new LinkedHashMap<>(extras);
         rest.remove(QUERY);
+        rest.remove(DdlExtras.DEFINITION);
         return rest;
     }
 
@@ -89,7 +90,8 @@ final class TextScreen {
         String sql = change.sql();
         TableId named = change.table();
         List<TableId> written = NamedTables.ofDdl(sql);
-        boolean isNamedWanted = TableFilter.isFullyNamed(named) && filter.keeps(named);
+        boolean isNamedWanted = TableFilter.isFullyNamed(named)
+                && (filter.keeps(named) || (!filter.excludes(named) && filter.keeps(GhostTables.originalOf(named))));
         if (written.isEmpty()) {
             // A trigger, a view or a routine can quote any table. To drop or rename one takes only names.
             boolean isHarmless = SqlText.isOnDatabase(sql) || new SqlWords(sql).isAt("drop", "rename");
@@ -131,14 +133,10 @@ final class TextScreen {
         for (int i = 0; i < tables.size(); i++) {
             TableId table = tables.get(i);
             sql.append(i == 0 ? "" : i % 2 == 1 ? withinPair : ", ")
-                    .append(table.database().isEmpty() ? "" : quoted(table.database()) + '.')
-                    .append(quoted(table.name()));
+                    .append(table.database().isEmpty() ? "" : DdlExtras.quoted(table.database()) + '.')
+                    .append(DdlExtras.quoted(table.name()));
         }
         return sql.toString();
-    }
-
-    private static String quoted(String name) {
-        return '`' + name.replace("`", "``") + '`';
     }
 
     /** In a database that has schemas, what stands before a table's name is its schema. */

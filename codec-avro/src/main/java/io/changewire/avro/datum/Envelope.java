@@ -71,8 +71,13 @@ final class Envelope extends DebeziumMessage implements Supplier<Map<String, Str
         return members.objectAt(slot(member)) instanceof Long wide ? wide : NO_NUMBER;
     }
 
+    @Override
+    protected @Nullable Object tableChanges() {
+        return whole().toMap().get("tableChanges");
+    }
+
     private @Nullable String ofFirstChange(String field) {
-        return whole().toMap().get("tableChanges") instanceof List<?> changes
+        return tableChanges() instanceof List<?> changes
                         && !changes.isEmpty()
                         && changes.get(0) instanceof RowImage change
                         && change.isPresent(field)

@@ -78,17 +78,25 @@ final class Envelope extends DebeziumMessage {
         if (!OF_SCHEMA_CHANGES.contains(member)) {
             return null;
         }
+        if (member != Member.CHANGE_TYPE && member != Member.CHANGE_TABLE) {
+            return JsonTree.scalars(history()).get(member.path());
+        }
+        Object first = tableChanges() instanceof List<?> list && !list.isEmpty() ? list.get(0) : null;
+        return JsonTree.scalars(first).get(member == Member.CHANGE_TYPE ? "type" : "id");
+    }
+
+    @Override
+    protected @Nullable Object tableChanges() {
+        return history().getOrDefault("tableChanges", tree(grammar.tableChanges));
+    }
+
+    private Map<String, @Nullable Object> history() {
         Map<String, @Nullable Object> history = JsonTree.membersOfUnchecked(
                 WireMessage.of(JsonOutput.utf8(JsonTree.text(tree(grammar.historyRecord)))));
         if (history.isEmpty() && definition.json(grammar.historyRecord) != null) {
             throw new DecodeException("Flink CDC's historyRecord is not a string of JSON");
         }
-        if (member != Member.CHANGE_TYPE && member != Member.CHANGE_TABLE) {
-            return JsonTree.scalars(history).get(member.path());
-        }
-        Object changes = history.getOrDefault("tableChanges", tree(grammar.tableChanges));
-        Object first = changes instanceof List<?> list && !list.isEmpty() ? list.get(0) : null;
-        return JsonTree.scalars(first).get(member == Member.CHANGE_TYPE ? "type" : "id");
+        return history;
     }
 
     private @Nullable Object tree(Grammar.Member member) {

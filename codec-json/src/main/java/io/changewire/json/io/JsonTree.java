@@ -17,7 +17,12 @@ public final class JsonTree {
     private JsonTree() {}
 
     /** A number, true or false, exactly as it was written. */
-    public record Bare(String text) {}
+    public record Bare(String text) {
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
 
     /** The tree of JSON that Jackson has accepted before. */
     public static @Nullable Object parse(byte[] bytes, int offset, int length) {

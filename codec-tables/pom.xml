@@ -61,6 +61,11 @@
           <artifactId>codec-avro</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.mongodb</groupId>
+          <artifactId>bson</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

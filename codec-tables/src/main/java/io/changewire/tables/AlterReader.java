@@ -146,6 +146,13 @@ final class AlterReader {
         }
         ColumnReader definition = new ColumnReader(parsed.getColDataTypeList().get(0), clause, isMySql);
         TableColumn column = definition.column();
+        if (parsed.getOperation() != AlterOperation.ADD) {
+            if (definition.isGenerated()) {
+                throw new UnreadableException("it computes the values of a generated column anew");
+            }
+            // Other databases keep the default that a clause does not repeat.
+            column = isMySql ? column : TableColumn.of(column.name(), column.type());
+        }
         if (parsed.getOperation() == AlterOperation.CHANGE) {
             rename(clause, column.name());
         }

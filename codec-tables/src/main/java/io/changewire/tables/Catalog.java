@@ -1,12 +1,19 @@
 package io.changewire.tables;
 
+import static java.util.Objects.requireNonNull;
+
 import io.changewire.TableId;
 import io.changewire.tables.Step.Restructure;
+import io.changewire.tables.TableChange.ChangeKey;
 import io.changewire.tables.TableChange.CreateTable;
 import io.changewire.tables.TableChange.CreateTableLike;
+import io.changewire.tables.TableChange.DropColumn;
 import io.changewire.tables.TableChange.DropDatabase;
 import io.changewire.tables.TableChange.DropTable;
+import io.changewire.tables.TableChange.ModifyColumn;
+import io.changewire.tables.TableChange.Place;
 import io.changewire.tables.TableChange.RemovePartition;
+import io.changewire.tables.TableChange.RenameColumn;
 import io.changewire.tables.TableChange.RenameTable;
 import io.changewire.tables.TableChange.Unknown;
 import java.util.ArrayList;
@@ -30,7 +37,14 @@ final class Catalog {
 
     static List<Restructure> resolve(List<Clause> clauses, Map<TableId, Table> tables) {
         Catalog catalog = new Catalog(tables);
-        clauses.forEach(catalog::resolve);
+        GhostSwap swap = GhostSwap.of(clauses, tables);
+        for (Clause clause : swap.clauses()) {
+            catalog.releaseKey(clause.change(), swap.clauses());
+            catalog.resolve(clause);
+        }
+        if (swap.altered() != null) {
+            catalog.leaveToRows(swap.altered());
+        }
         return catalog.steps;
     }
 
@@ -40,6 +54,36 @@ final class Catalog {
         }
         Table table = tables.get(id);
         return table == null ? null : table.structure();
+    }
+
+    /** A statement that replaces the key can first drop its columns, or let them be NULL. The old key must be gone by then. */
+    private void releaseKey(TableChange change, List<Clause> statement) {
+        TableStructure before = find(change.table());
+        boolean weakens = change instanceof DropColumn
+                || (change instanceof ModifyColumn modify
+                        && modify.column().type().nullable().orElse(true));
+        int index = before == null || !weakens ? -1 : before.indexOf(requireNonNull(Alterations.subject(change)));
+        if (before != null
+                && index >= 0
+                && before.key().contains(before.columns().get(index).name())
+                && statement.stream().anyMatch(clause -> clause.change() instanceof ChangeKey)) {
+            alter(before, new ChangeKey(change.table(), List.of()), false);
+        }
+    }
+
+    /** After a change that was not sent, only rows tell the table's columns, and its defaults may be others. */
+    private void leaveToRows(TableId id) {
+        TableStructure known = find(id);
+        for (TableColumn column : known == null ? List.<TableColumn>of() : known.columns()) {
+            TableStructure before = requireNonNull(find(id));
+            if (column.defaultKnown() || before.declared()) {
+                TableChange change = new ModifyColumn(id, TableColumn.of(column.name(), column.type()), Place.UNSTATED);
+                emit(
+                        change,
+                        before,
+                        Alterations.apply(new TableStructure(id, before.columns(), before.key(), false), change));
+            }
+        }
     }
 
     private void resolve(Clause clause) {
@@ -84,6 +128,9 @@ final class Catalog {
     }
 
     private void rename(RenameTable rename, @Nullable TableStructure before, boolean conditional) {
+        if (rename.to().equals(rename.table())) {
+            return;
+        }
         if (find(rename.to()) != null) {
             if (conditional && before == null) {
                 return;
@@ -122,7 +169,28 @@ final class Catalog {
             // Minimal images may never have shown the column, and then there is nothing to change.
             return;
         }
-        emit(change, before, Alterations.apply(before, change));
+        if (change instanceof ModifyColumn modify
+                && before.columns().stream().noneMatch(column -> column.name().equals(subject))
+                && before.indexOf(modify.column().name()) >= 0
+                && change.table().schema().isEmpty()) {
+            // MySQL takes over the case in which MODIFY spells the name.
+            alter(
+                    before,
+                    new RenameColumn(
+                            change.table(),
+                            modify.column().name(),
+                            modify.column().name()),
+                    false);
+            alter(requireNonNull(find(change.table())), change, false);
+            return;
+        }
+        TableChange spelled = TableNames.respelled(
+                change,
+                change.table(),
+                name -> before.indexOf(name) < 0
+                        ? name
+                        : before.columns().get(before.indexOf(name)).name());
+        emit(spelled, before, Alterations.apply(before, spelled));
     }
 
     private List<TableId> within(TableId all) {

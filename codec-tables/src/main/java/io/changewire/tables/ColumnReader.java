@@ -59,7 +59,9 @@ final class ColumnReader {
                 .toBuilder()
                         .nullable(!(has("not", "null") || isKey() || counts))
                         .build();
-        if (counts || has("as")) {
+        // Before MySQL 8, the first such TIMESTAMP of a table is NOT NULL DEFAULT NOW().
+        boolean dependsOnServer = type.kind() == ColumnType.Kind.TIMESTAMP && defaultValue == null && !has("null");
+        if (counts || isGenerated() || dependsOnServer) {
             return TableColumn.of(name, type);
         }
         return Literals.withDefault(name, type, defaultValue, clause);
@@ -91,6 +93,10 @@ final class ColumnReader {
             }
         }
         return clause.restore(text, "\\");
+    }
+
+    boolean isGenerated() {
+        return has("as");
     }
 
     /** KEY alone means PRIMARY KEY. */

@@ -3,6 +3,7 @@ package io.changewire.tables;
 import io.changewire.SchemaChange;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.SqlWords;
+import io.changewire.internal.table.DdlExtras;
 import io.changewire.internal.table.NamedTables;
 import io.changewire.tables.TableChange.ChangeKey;
 import io.changewire.tables.TableChange.CreateTable;
@@ -14,7 +15,10 @@ import io.changewire.tables.TableChange.Unknown;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the tables that a statement is about, and has an {@link AlterReader} read what it says of their columns. */
 final class DdlReader {
@@ -28,13 +32,81 @@ final class DdlReader {
         words = words();
     }
 
-    static List<Clause> read(SchemaChange event) {
+    /** The statement's clauses. {@code known} gives the tables as they were before it. */
+    static List<Clause> read(SchemaChange event, Function<TableId, Optional<TableStructure>> known) {
         DdlReader reader = new DdlReader(event);
+        List<Clause> clauses;
         try {
-            return reader.words.hasMore() ? reader.statement() : reader.withoutText();
+            clauses = reader.words.hasMore() ? reader.statement() : reader.withoutText();
         } catch (UnreadableException e) {
-            return reader.unknown(e.reason());
+            clauses = reader.unknown(e.reason());
         }
+        return new HiddenClauses(event.source()).apply(reader.withDefinition(clauses, known));
+    }
+
+    /** Whether a statement that could not be read may do more than define columns. */
+    static boolean mayChangeRows(SchemaChange event) {
+        SqlWords words = new DdlReader(event).words;
+        boolean creates = words.isAt("create");
+        for (; words.hasMore(); words.skip()) {
+            if (words.isAt("select")
+                    || (!creates
+                            && words.isAt(
+                                    "partition",
+                                    "partitions",
+                                    "subpartition",
+                                    "subpartitions",
+                                    "tablespace",
+                                    "versioning",
+                                    "ignore",
+                                    "as"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Takes from Debezium's {@code tableChanges} what the text did not tell. The text comes first, since only it tells
+     * defaults, and a rename from a drop and an add.
+     */
+    private List<Clause> withDefinition(List<Clause> clauses, Function<TableId, Optional<TableStructure>> known) {
+        TableChange change = clauses.size() == 1 ? clauses.get(0).change() : null;
+        boolean isUntold = (change instanceof Unknown && !mayChangeRows(event))
+                || (change instanceof CreateTableLike like
+                        && known.apply(like.original()).isEmpty());
+        TableStructure defined = isUntold ? definition() : null;
+        if (defined != null && event.type() == SchemaChange.Type.CREATE) {
+            return List.of(new Clause(new CreateTable(defined), clauses.get(0).conditional()));
+        }
+        return defined == null || event.type() != SchemaChange.Type.ALTER
+                ? clauses
+                : known.apply(event.table())
+                        .filter(before -> !StructureDiff.mayRename(before, defined))
+                        .map(before -> StructureDiff.between(before, defined))
+                        .orElse(clauses);
+    }
+
+    private @Nullable TableStructure definition() {
+        String elements = event.source().extras().get(DdlExtras.DEFINITION);
+        try {
+            TableStructure table = elements == null ? null : structure(event.table(), new SqlWords(elements));
+            return table == null
+                    ? null
+                    : table.with(
+                            table.columns().stream()
+                                    .map(column -> TableColumn.of(column.name(), column.type()))
+                                    .toList(),
+                            table.key());
+        } catch (UnreadableException e) {
+            return null;
+        }
+    }
+
+    private TableStructure structure(TableId table, SqlWords elements) {
+        AlterReader definition = new AlterReader(table, isMySql);
+        SqlParts.split(elements).forEach(element -> definition.read("ADD " + element));
+        return definition.structure();
     }
 
     private SqlWords words() {
@@ -85,10 +157,8 @@ final class DdlReader {
         if (words.take("like")) {
             change = new CreateTableLike(table, table(words));
         } else if (hasList) {
-            AlterReader definition = new AlterReader(table, isMySql);
-            SqlParts.split(words).forEach(element -> definition.read("ADD " + element));
+            change = new CreateTable(structure(table, words));
             checkTableOptions();
-            change = new CreateTable(definition.structure());
         } else {
             throw new UnreadableException("it lists no columns");
         }
@@ -97,6 +167,9 @@ final class DdlReader {
     }
 
     private void checkTableOptions() {
+        if (!words.take(")")) {
+            throw new UnreadableException("its text is cut short");
+        }
         for (; words.hasMore(); words.skip()) {
             if (words.isAt("select", "versioning")) {
                 throw new UnreadableException("a query or system versioning adds to the columns that it lists");
@@ -106,7 +179,7 @@ final class DdlReader {
 
     private List<Clause> drop() {
         if (words.takeAny("table", "tables")) {
-            return tables().stream()
+            return withoutDoubtfulDatabases(tables()).stream()
                     .map(table -> new Clause(new DropTable(table), true))
                     .toList();
         }
@@ -138,20 +211,32 @@ final class DdlReader {
         }
         words.takeAny("table", "tables");
         boolean conditional = words.take("if", "exists");
+        List<TableId> oldNames = withoutDoubtfulDatabases(tables);
         List<Clause> renames = new ArrayList<>();
         for (int at = 0; at < tables.size(); at += 2) {
-            renames.add(new Clause(new RenameTable(tables.get(at), tables.get(at + 1)), conditional));
+            renames.add(new Clause(
+                    new RenameTable(
+                            at > 0 && tables.subList(0, at).contains(tables.get(at))
+                                    ? tables.get(at)
+                                    : oldNames.get(at),
+                            tables.get(at + 1)),
+                    conditional));
         }
         return renames;
     }
 
     private List<Clause> alter(boolean ignoresErrors) {
         words.take("if", "exists");
-        TableId table = table(words);
+        TableId table = withoutDoubtfulDatabases(List.of(table(words))).get(0);
         if (words.take("wait")) {
             words.skip();
         }
         words.take("nowait");
+        for (SqlWords all = words(); all.hasMore(); all.skip()) {
+            if (all.isAt("?")) {
+                throw new UnreadableException("exclude-columns or hash-columns cut its text to an outline");
+            }
+        }
         AlterReader alter = new AlterReader(table, isMySql);
         TableId renamed = table;
         for (String clause : SqlParts.split(words)) {
@@ -185,6 +270,20 @@ final class DdlReader {
                 .toList();
     }
 
+    /**
+     * The event has the database of one of the statement's tables. If the text gives that one's database, the event does
+     * not tell the database of a name that has none, which is then left empty.
+     */
+    private List<TableId> withoutDoubtfulDatabases(List<TableId> tables) {
+        List<TableId> written = NamedTables.ofDdl(event.sql());
+        return isMySql && written.contains(event.table()) && defaultDatabase().isEmpty() ? written : tables;
+    }
+
+    /** The session's database, which only Canal's protobuf tells. */
+    private String defaultDatabase() {
+        return event.source().extras().getOrDefault("ddlSchemaName", "");
+    }
+
     private List<TableId> tables() {
         return NamedTables.ofDdl(words(), this::table);
     }
@@ -195,7 +294,8 @@ final class DdlReader {
         if (!isMySql) {
             from.take("only");
         }
-        TableId table = new TableId(named.database(), named.schema(), name(from));
+        String database = defaultDatabase();
+        TableId table = new TableId(database.isEmpty() ? named.database() : database, named.schema(), name(from));
         for (int part = 0; from.take("."); part++) {
             table = isMySql
                     ? TableId.of(table.name(), name(from))

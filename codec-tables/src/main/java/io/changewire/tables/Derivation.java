@@ -62,9 +62,14 @@ final class Derivation {
                 changes.add(Clause.of(new AddColumn(table, added, place)));
             } else {
                 TableColumn known = structure.columns().get(index);
-                ColumnType type = structure.declared() && known.type().kind() != ColumnType.Kind.ANY
-                        ? inZoneOfRows(known.type(), column.type())
-                        : widened(structure, known, column.type(), row);
+                // DDL tells a type more exactly than a message without declared types, even in a derived table.
+                boolean isFromDdl = structure.declared()
+                        || (!known.type().declared().isEmpty()
+                                && column.type().declared().isEmpty());
+                ColumnType type = inZoneOfRows(known.type(), column.type());
+                if (!isFromDdl || type.kind() == ColumnType.Kind.ANY) {
+                    type = widened(structure, retyped(known, type), column.type(), row);
+                }
                 if (!type.equals(known.type())) {
                     changes.add(Clause.of(new ModifyColumn(table, retyped(known, type), Place.UNSTATED)));
                 }
@@ -98,7 +103,9 @@ final class Derivation {
 
     /** Without the option {@code time-zone}, Canal's TIMESTAMP values are wall-clock times, and so is their column. */
     private static ColumnType inZoneOfRows(ColumnType declared, ColumnType ofRows) {
-        return declared.kind() == ColumnType.Kind.TIMESTAMP && ofRows.kind() == ColumnType.Kind.DATETIME
+        return declared.kind() == ColumnType.Kind.TIMESTAMP
+                        && ofRows.kind() == ColumnType.Kind.DATETIME
+                        && MySqlType.parse(ofRows.declared()).family() == MySqlType.Family.TIMESTAMP
                 ? MySqlType.parse(declared.declared()).columnType(null).toBuilder()
                         .nullable(declared.nullable().orElse(true))
                         .build()

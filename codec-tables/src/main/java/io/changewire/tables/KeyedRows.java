@@ -1,5 +1,7 @@
 package io.changewire.tables;
 
+import static java.util.Objects.requireNonNull;
+
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.Source;
@@ -20,18 +22,21 @@ final class KeyedRows implements RowSet {
     private final Keys keys;
     private final boolean keepsState;
     private final Runnable endStep;
+    private final KeyOrder order;
+    private final Moves moves = new Moves();
     private Map<Object, Entry> entries = new LinkedHashMap<>();
 
     // What the last delete removed, in case an insert completes it as a change of key.
     private @Nullable Entry lastDeleted;
 
     /** Makes the set. {@code endStep} drains it, where a later change must be applied after those so far. */
-    KeyedRows(TableStructure structure, RowSchema schema, Tables.Use use, Runnable endStep) {
+    KeyedRows(TableStructure structure, RowSchema schema, Tables.Use use, KeyOrder order, Runnable endStep) {
         table = structure.table();
         this.schema = schema;
         keys = new Keys(
                 structure, structure.key().stream().mapToInt(structure::indexOf).toArray());
         keepsState = use == Tables.Use.STATE;
+        this.order = order;
         this.endStep = endStep;
     }
 
@@ -39,7 +44,7 @@ final class KeyedRows implements RowSet {
     public void insert(RowImage row, Stamp stamp) {
         Object key = keys.of(row, null);
         Entry entry = settled(key);
-        if (!isLate(entry, stamp)) {
+        if (!isLate(key, entry, stamp)) {
             set(key, entry, NetChange.Kind.PUT, row, stamp);
         }
     }
@@ -55,47 +60,37 @@ final class KeyedRows implements RowSet {
                 return;
             }
         }
-        merge(key, row, stamp);
+        Entry entry = settled(key);
+        if (!isLate(key, entry, stamp)) {
+            RowImage merged = isLive(entry) ? Rows.over(row, requireNonNull(entry).row, schema) : row;
+            boolean replaces = (entry != null && entry.kind == NetChange.Kind.PUT) || Rows.isWhole(merged);
+            set(key, entry, replaces ? NetChange.Kind.PUT : NetChange.Kind.MERGE, merged, stamp);
+        }
     }
 
-    private void merge(Object key, RowImage row, Stamp stamp) {
-        Entry entry = settled(key);
-        if (isLate(entry, stamp)) {
-            return;
-        }
-        if (Rows.isWhole(row)) {
-            set(key, entry, NetChange.Kind.PUT, row, stamp);
-        } else if (entry == null) {
-            set(key, null, NetChange.Kind.MERGE, row, stamp);
-        } else if (entry.kind == NetChange.Kind.DELETE) {
-            // Only a replay updates a deleted row, and it will delete the row again.
-            set(key, entry, NetChange.Kind.MERGE, row, stamp);
-        } else {
-            RowImage merged = Rows.over(row, entry.row, schema);
-            set(key, entry, Rows.isWhole(merged) ? NetChange.Kind.PUT : entry.kind, merged, stamp);
-        }
+    private static boolean isLive(@Nullable Entry entry) {
+        return entry != null && entry.kind != NetChange.Kind.DELETE;
     }
 
     private void move(Object oldKey, RowImage oldRow, Object key, RowImage row, Stamp stamp) {
-        Entry origin = settled(oldKey);
-        boolean isWhole = Rows.isWhole(row);
-        boolean isReused = origin != null && origin.stamp.overtook(stamp);
-        if (isReused && !isWhole) {
-            throw outOfOrder();
-        }
+        settled(oldKey);
         Entry target = settled(key);
-        origin = entries.get(oldKey);
-        boolean isLive = origin != null && origin.kind != NetChange.Kind.DELETE;
-        RowImage moved = origin != null && isLive ? Rows.over(row, origin.row, schema) : row;
-        if (!isWhole && target != null && target.kind != NetChange.Kind.DELETE) {
-            // Only a replay moves a row onto another. The old key may have been used again since.
-            moved = Rows.over(Rows.over(row, target.row, schema), moved, schema);
+        Entry origin = entries.get(oldKey);
+        boolean isPartial = !Rows.isWhole(row);
+        boolean isReused = isLate(oldKey, origin, stamp);
+        boolean isOutdated = isLate(key, target, stamp);
+        if (isPartial) {
+            if (isReused || isOutdated) {
+                throw outOfOrder();
+            }
+            order.rememberCarried(oldKey, stamp);
         }
+        RowImage moved = isPartial ? completed(oldKey, origin, key, target, row, stamp) : row;
         if (keepsState || Rows.isWhole(moved) || (origin != null && origin.kind == NetChange.Kind.PUT)) {
             if (!isReused) {
-                leave(oldKey, oldRow, stamp, !isWhole);
+                remove(oldKey, oldRow, stamp);
             }
-            if (!isLate(target, stamp)) {
+            if (!isOutdated) {
                 set(key, target, NetChange.Kind.PUT, moved, stamp);
             }
             return;
@@ -104,18 +99,30 @@ final class KeyedRows implements RowSet {
         if (origin != null || target != null) {
             endStep.run();
         }
-        leave(oldKey, oldRow, stamp, true).isMovedBySink = true;
+        remove(oldKey, oldRow, stamp).isMovedBySink = true;
         set(key, null, NetChange.Kind.MOVE, row, stamp).from = oldRow;
     }
 
-    /** Marks a move's old key. Its earlier changes can still be on their way through another partition. */
-    private Entry leave(Object key, RowImage row, Stamp stamp, boolean carriesCells) {
-        Entry mark = set(key, entries.get(key), NetChange.Kind.DELETE, row, stamp);
-        mark.carriedCells = carriesCells;
-        if (keepsState && stamp.partition() == Stamp.ONLY_PARTITION) {
-            entries.remove(key);
+    /** A moved row with all that is known of the cells that its event lacks. */
+    private RowImage completed(
+            Object oldKey, @Nullable Entry origin, Object key, @Nullable Entry target, RowImage row, Stamp stamp) {
+        Moves.Move replayed = moves.find(oldKey, key, stamp.source(), isLive(target) || (keepsState && origin == null));
+        if (replayed != null && (keepsState || Rows.isWhole(replayed.row))) {
+            return replayed.row;
         }
-        return mark;
+        if (replayed != null && replayed.isOldKeyReused) {
+            throw new FoldException(
+                    table,
+                    "a change of key that holds only a part of its row was replayed, and another row has the old key",
+                    "have the database log whole rows, and go on from a message after the replay");
+        }
+        // Only a replay moves a row onto another, which is then the same row.
+        RowImage moved = Rows.over(row, target != null && isLive(target) ? target.row : null, schema);
+        moved = Rows.over(moved, origin != null && isLive(origin) ? origin.row : null, schema);
+        if (replayed == null) {
+            moves.add(oldKey, key, stamp.source(), moved);
+        }
+        return moved;
     }
 
     @Override
@@ -123,18 +130,31 @@ final class KeyedRows implements RowSet {
         Object key = keys.of(before, null);
         Entry entry = settled(key);
         lastDeleted = null;
-        if (!isLate(entry, stamp)) {
-            entries.remove(key);
+        if (!isLate(key, entry, stamp)) {
             lastDeleted = entry;
-            if (!keepsState) {
-                set(key, null, NetChange.Kind.DELETE, before, stamp);
-            }
+            remove(key, before, stamp);
         }
+    }
+
+    private Entry remove(Object key, RowImage row, Stamp stamp) {
+        Entry mark = new Entry(NetChange.Kind.DELETE, row, stamp);
+
+        if (keepsState) {
+            entries.remove(key);
+            order.remember(key, stamp);
+        } else {
+            entries.put(key, mark);
+        }
+        return mark;
     }
 
     /** Takes the last delete back, and moves the row that it deleted. */
     void completeMove(RowImage deleted, RowImage row, Stamp stamp) {
         Object oldKey = keys.of(deleted, null);
+        Entry mark = entries.get(oldKey);
+        if (mark != null && isLate(oldKey, mark, stamp)) {
+            throw outOfOrder();
+        }
         entries.remove(oldKey);
         if (lastDeleted != null) {
             entries.put(oldKey, lastDeleted);
@@ -147,19 +167,20 @@ final class KeyedRows implements RowSet {
         Entry entry = entries.get(key);
         if (entry != null && (entry.isMovedBySink || entry.kind == NetChange.Kind.MOVE)) {
             endStep.run();
-            return entries.get(key);
+            return null;
         }
         return entry;
     }
 
-    private boolean isLate(@Nullable Entry entry, Stamp stamp) {
-        if (entry == null || !entry.stamp.overtook(stamp)) {
+    /** Whether a later change of the key has come through another partition. */
+    private boolean isLate(Object key, @Nullable Entry entry, Stamp stamp) {
+        if (stamp.partition() == Stamp.ONLY_PARTITION) {
             return false;
         }
-        if (entry.carriedCells) {
+        if (order.wasCarriedAfter(key, stamp)) {
             throw outOfOrder();
         }
-        return true;
+        return entry == null ? order.wasChangedAfter(key, stamp) : entry.stamp.overtook(stamp);
     }
 
     private FoldException outOfOrder() {
@@ -170,8 +191,9 @@ final class KeyedRows implements RowSet {
     }
 
     private Entry set(Object key, @Nullable Entry known, NetChange.Kind kind, RowImage row, Stamp stamp) {
+        moves.sawRowAt(key, stamp.source());
         // A source can be larger than its row, and a state needs it only to order partitions.
-        Stamp kept = keepsState && stamp.partition() == Stamp.ONLY_PARTITION ? UNSTAMPED : stamp;
+        Stamp kept = !keepsState ? stamp : stamp.partition() == Stamp.ONLY_PARTITION ? UNSTAMPED : stamp.compact();
         if (known == null) {
             Entry entry = new Entry(kind, row, kept);
             entries.put(key, entry);
@@ -180,7 +202,7 @@ final class KeyedRows implements RowSet {
         known.kind = kind;
         known.row = row;
         known.stamp = kept;
-        known.carriedCells = false;
+
         return known;
     }
 
@@ -191,14 +213,18 @@ final class KeyedRows implements RowSet {
 
     @Override
     public List<NetChange> drain() {
+        if (entries.isEmpty()) {
+            return List.of();
+        }
         List<NetChange> changes = new ArrayList<>(entries.size());
-        for (Entry entry : entries.values()) {
-            if (entry.kind == NetChange.Kind.DELETE && !entry.isMovedBySink) {
+        entries.forEach((key, entry) -> {
+            order.remember(key, entry.stamp);
+            if (!isLive(entry) && !entry.isMovedBySink) {
                 changes.add(entry.toChange());
             }
-        }
+        });
         for (Entry entry : entries.values()) {
-            if (entry.kind != NetChange.Kind.DELETE) {
+            if (isLive(entry)) {
                 changes.add(entry.toChange());
             }
         }
@@ -208,11 +234,7 @@ final class KeyedRows implements RowSet {
 
     @Override
     public void forEach(BiConsumer<RowImage, Stamp> action) {
-        for (Entry entry : entries.values()) {
-            if (entry.kind != NetChange.Kind.DELETE) {
-                action.accept(entry.row, entry.stamp);
-            }
-        }
+        entries.values().forEach(entry -> action.accept(entry.row, entry.stamp));
     }
 
     private static final class Entry {
@@ -225,9 +247,6 @@ final class KeyedRows implements RowSet {
 
         /** On a move's old key: a MOVE under the new key removes the row, so this mark gives no change. */
         boolean isMovedBySink;
-
-        /** On a move's old key: the new row took cells from the old one, so it would miss a late change. */
-        boolean carriedCells;
 
         Entry(NetChange.Kind kind, RowImage row, Stamp stamp) {
             this.kind = kind;

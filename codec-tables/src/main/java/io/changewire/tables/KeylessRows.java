@@ -18,12 +18,14 @@ final class KeylessRows implements RowSet {
     private final TableId table;
     private final RowSchema schema;
     private final boolean keepsState;
+    private final boolean wasSeenEmpty;
     private Map<String, Copies> rows = new LinkedHashMap<>();
 
     /** The sets of columns that the rows so far have had present. */
     private final Set<BitSet> shapes = new LinkedHashSet<>();
 
-    KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use) {
+    KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use, boolean wasSeenEmpty) {
+        this.wasSeenEmpty = wasSeenEmpty;
         table = structure.table();
         this.schema = schema;
         keepsState = use == Tables.Use.STATE;
@@ -48,7 +50,6 @@ final class KeylessRows implements RowSet {
     @Override
     public void delete(RowImage before, Stamp stamp) {
         BitSet shape = shape(before);
-        // A part of a row cannot tell it from others. A column that its schema lacks may have been dropped.
         if (shape.isEmpty()) {
             throw unidentified();
         }
@@ -62,6 +63,12 @@ final class KeylessRows implements RowSet {
                 }
             }
             if (keepsState && stamp.partition() == Stamp.ONLY_PARTITION) {
+                if (wasSeenEmpty) {
+                    throw new FoldException(
+                            table,
+                            "a change is about a row that the table does not have, and no event has told the table's key",
+                            "name the key in the option table-keys; if the table has none, start again from a new snapshot");
+                }
                 return; // The row is older than the input.
             }
         }

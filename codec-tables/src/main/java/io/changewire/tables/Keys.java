@@ -26,7 +26,7 @@ final class Keys {
     static FoldException absent(TableId table, String column) {
         return new FoldException(
                 table,
-                "a change does not tell the key column " + column,
+                "no event told the key column " + column + " of a row",
                 "have the database log whole rows, or name the columns that identify a row in the option table-keys");
     }
 

@@ -1,12 +1,17 @@
 package io.changewire.tables;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.changewire.ColumnType;
+import io.changewire.DecodeException;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.MySqlType;
+import io.changewire.internal.value.Decimals;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import net.sf.jsqlparser.expression.BooleanValue;
+import net.sf.jsqlparser.expression.CollateExpression;
 import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
 import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.Expression;
@@ -25,6 +30,9 @@ final class Literals {
     /** A string's value. In MySQL a backslash escapes, and stays only before the wildcards of LIKE. */
     static String unquote(String token, boolean isMySql) {
         char quote = token.charAt(0);
+        if (token.length() < 2 || token.charAt(token.length() - 1) != quote) {
+            throw new UnreadableException("its text is cut short");
+        }
         StringBuilder value = new StringBuilder();
         for (int at = 1; at < token.length() - 1; at++) {
             char next = token.charAt(at);
@@ -88,13 +96,16 @@ final class Literals {
         if (value instanceof ParenthesedExpressionList<?> list) {
             return list.size() == 1 ? constant(list.get(0), clause) : null;
         }
+        if (value instanceof CollateExpression collated) {
+            return constant(collated.getLeftExpression(), clause);
+        }
         if (value instanceof SignedExpression signed) {
             return constant(signed.getExpression(), clause) instanceof BigDecimal number && signed.getSign() != '~'
                     ? (signed.getSign() == '-' ? number.negate() : number)
                     : null;
         }
         if (value instanceof LongValue || value instanceof DoubleValue) {
-            return new BigDecimal(value.toString());
+            return number(value.toString());
         }
         if (value instanceof BooleanValue truth) {
             return truth.getValue() ? BigDecimal.ONE : BigDecimal.ZERO;
@@ -113,6 +124,14 @@ final class Literals {
         return null;
     }
 
+    private static @Nullable BigDecimal number(String digits) {
+        try {
+            return Decimals.parse(digits.getBytes(UTF_8), 0, digits.length());
+        } catch (DecodeException e) {
+            return null;
+        }
+    }
+
     private static byte[] bytes(String digits, int bitsOfDigit) {
         int length = (digits.length() * bitsOfDigit + 7) / 8;
         byte[] bytes = new byte[length];
@@ -127,6 +146,6 @@ final class Literals {
         boolean isNumeric = Number.class.isAssignableFrom(type.kind().javaClass());
         Object value =
                 constant instanceof byte[] bytes && isNumeric ? new BigDecimal(new BigInteger(1, bytes)) : constant;
-        return Retyping.convert(value, ColumnType.of(ColumnType.Kind.ANY), type);
+        return Retyping.convert(value, ColumnType.of(ColumnType.Kind.UNTYPED), type);
     }
 }

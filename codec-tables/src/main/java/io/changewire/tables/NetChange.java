@@ -30,7 +30,8 @@ public record NetChange(Kind kind, RowImage row, @Nullable RowImage from, long c
         MERGE,
         /**
          * Give the row that has the key of {@code from} the present columns, its new key among them. If a row has the new
-         * key already, the move is a replay: merge into that row, and delete the other.
+         * key already, the move is a replay: merge into that row, and delete the other. If no row has either
+         * key, the other columns are not known.
          */
         MOVE,
         /** Delete the row that has this key, if there is one. Only the key's columns matter. */

@@ -1,5 +1,7 @@
 package io.changewire.tables;
 
+import static java.util.Locale.ROOT;
+
 import io.changewire.TableId;
 import io.changewire.internal.mysql.SqlWords;
 import java.util.ArrayList;
@@ -17,8 +19,8 @@ import net.sf.jsqlparser.statement.alter.AlterExpression;
  * MySQL's, so it sees a number in place of each name and each string.
  */
 final class ParsedClause {
-    // The parser recurses, and backtracks, at each level.
-    private static final int MAX_DEPTH = 12;
+    private static final Pattern IN_CONSTANTS =
+            Pattern.compile("(?is)['\"\\d_].*|[-+.,)*xbn]|null|true|false|byte|char|max");
     private static final Pattern MASK = Pattern.compile("(['`])(\\d+)\\1");
 
     private final TableId table;
@@ -42,7 +44,7 @@ final class ParsedClause {
                             .Statement())
                     .getAlterExpressions()
                     .get(0);
-        } catch (ParseException | RuntimeException e) {
+        } catch (ParseException | RuntimeException | StackOverflowError e) {
             // The parser's message quotes the statement, whose literals can be secrets.
             throw new UnreadableException("the parser refuses one of its clauses");
         }
@@ -115,28 +117,35 @@ final class ParsedClause {
     private void maskRest() {
         int end = -1;
         String previous = "";
+        int groupStart = 0;
+        boolean isExpression = false;
         for (int depth = 0; words.hasMore(); ) {
             String token = words.token();
+            char first = token.charAt(0);
             boolean isJoined = words.position() == end;
             end = words.position() + token.length();
-            depth += words.isAt("(") ? 1 : words.isAt(")") ? -1 : 0;
-            if (depth > MAX_DEPTH) {
-                throw new UnreadableException("its parentheses nest more than " + MAX_DEPTH + " deep");
+            if (first == '(' && depth++ == 0) {
+                groupStart = text.length();
+                isExpression = previous.equals("as") || previous.equals("check");
+            } else {
+                isExpression |= !IN_CONSTANTS.matcher(token).matches();
             }
             text.append(isJoined ? "" : " ");
-            char first = token.charAt(0);
-            boolean isDigits = isJoined && (previous.equalsIgnoreCase("x") || previous.equalsIgnoreCase("b"));
-            if (first == '`'
-                    || (!isMySql && (first == '"' || first == '['))
-                    || (depth == 0 && previous.equalsIgnoreCase("after"))) {
+            boolean isDigits = isJoined && (previous.equals("x") || previous.equals("b"));
+            boolean isQuotedName = first == '`' || (!isMySql && (first == '"' || first == '['));
+            if (isQuotedName || (depth == 0 && previous.equals("after"))) {
                 text.append(name(words));
             } else if ((first == '\'' && !isDigits) || first == '"') {
                 text.append(string());
             } else {
-                text.append(token);
+                text.append(token.matches("0b[01]+") ? "b'" + token.substring(2) + "'" : token);
                 words.skip();
             }
-            previous = token;
+            // No expression's value is worked out, so the parser need not know its functions, or descend into it.
+            if (first == ')' && --depth == 0 && isExpression) {
+                text.replace(groupStart, text.length(), " (e)");
+            }
+            previous = depth == 0 && previous.equals("after") ? "" : token.toLowerCase(ROOT);
         }
     }
 

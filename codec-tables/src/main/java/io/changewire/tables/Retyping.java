@@ -1,12 +1,12 @@
 package io.changewire.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.util.Locale.ROOT;
 
 import io.changewire.ColumnType;
 import io.changewire.DecodeException;
 import io.changewire.InvalidDate;
-import io.changewire.Limits;
 import io.changewire.internal.mysql.MySqlType;
 import io.changewire.internal.value.Conversions;
 import io.changewire.internal.value.RepeatedTime;
@@ -31,6 +31,13 @@ final class Retyping {
 
     /** The value under its new type, or null if the database's result is not surely known. */
     static @Nullable Object convert(Object value, ColumnType from, ColumnType to) {
+        // A string from a message without types can be base64, and a number can count days.
+        boolean isPlain = value instanceof String
+                ? to.kind() == ColumnType.Kind.TEXT
+                : Number.class.isAssignableFrom(to.kind().javaClass());
+        if (from.kind() == ColumnType.Kind.ANY && to.kind() != ColumnType.Kind.ANY && !isPlain) {
+            return null;
+        }
         try {
             return switch (to.kind()) {
                 case INT, LONG, BIG_INTEGER, DECIMAL -> toExact(value, from, to);
@@ -67,9 +74,6 @@ final class Retyping {
             return number.stripTrailingZeros().scale() <= 0 && number.abs().doubleValue() < 1e6
                     ? Conversions.toKind(number, to)
                     : null;
-        }
-        if (Math.abs(number.scale()) > Limits.MAX_DIGITS) {
-            return null;
         }
         number = number.setScale(scale, RoundingMode.HALF_UP);
         // Outside its strict mode, MySQL clips what does not fit.
@@ -187,20 +191,20 @@ final class Retyping {
         }
         byte[] bytes = (hasTime ? text : text + " 00:00:00").getBytes(UTF_8);
         Object time = Temporals.parseDateTime(bytes, 0, bytes.length);
-        return time instanceof LocalDateTime valid && !fitsFraction(valid.getNano(), to) ? null : time;
+        return time instanceof LocalDateTime valid && !fitsFraction(valid.get(NANO_OF_SECOND), to) ? null : time;
     }
 
     /** A wall-clock time names an instant only in the zone of the session, which no event tells. */
     private static @Nullable Object toTimestamp(Object value, ColumnType to) {
         if (value instanceof Instant instant) {
-            return fitsFraction(instant.getNano(), to) ? instant : null;
+            return fitsFraction(instant.get(NANO_OF_SECOND), to) ? instant : null;
         }
         return value instanceof RepeatedTime ? value : toDate(value, to) instanceof InvalidDate zero ? zero : null;
     }
 
     private static @Nullable Duration toTime(Object value, ColumnType to) {
         Duration time = Conversions.toDuration(value, TEXT);
-        return fitsFraction(time.getNano(), to) ? time : null;
+        return fitsFraction(time.toNanosPart(), to) ? time : null;
     }
 
     /** MySQL rounds a fraction that is too long, and MariaDB cuts it. */

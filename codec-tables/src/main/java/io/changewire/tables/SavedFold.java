@@ -39,10 +39,9 @@ final class SavedFold {
                                 .build(),
                         out);
                 out.writeBoolean(structure.declared());
-                for (TableColumn column : structure.columns()) {
-                    out.writeBoolean(table.lastShape().contains(column.name()));
-                }
+                table.history().write(out);
             }
+            tables.journal().write(out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -60,6 +59,7 @@ final class SavedFold {
             for (int count = in.readInt(); count > 0; count--) {
                 readTable(in, tables);
             }
+            tables.journal().read(in);
         } catch (RuntimeException e) {
             throw new StreamCorruptedException(
                     "The saved fold is damaged: " + e.getClass().getName());
@@ -71,16 +71,14 @@ final class SavedFold {
         RowSchema schema = defaults.schema();
         boolean declared = in.readBoolean();
         List<TableColumn> columns = new ArrayList<>();
-        List<String> lastShape = new ArrayList<>();
+
         for (Column column : schema.columns()) {
             boolean isKnown = defaults.isPresent(column.name());
             columns.add(new TableColumn(
                     column.name(), column.type(), isKnown, isKnown ? defaults.get(column.name()) : null));
-            if (in.readBoolean()) {
-                lastShape.add(column.name());
-            }
         }
-        tables.seed(new TableStructure(schema.table(), columns, schema.keyColumns(), declared))
-                .setLastShape(lastShape);
+        tables.seed(
+                new TableStructure(schema.table(), columns, schema.keyColumns(), declared),
+                TableHistory.read(in, schema.table()));
     }
 }

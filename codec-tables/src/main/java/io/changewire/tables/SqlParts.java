@@ -16,18 +16,25 @@ final class SqlParts {
         List<String> parts = new ArrayList<>();
         StringBuilder part = new StringBuilder();
         int end = 0;
-        for (int depth = 0; words.hasMore() && !words.isAt(";"); words.skip()) {
+        boolean takesCommas = false;
+        for (int depth = 0, count = 0; words.hasMore() && !words.isAt(";"); words.skip()) {
             depth += words.isAt("(") ? 1 : words.isAt(")") ? -1 : 0;
             if (depth < 0) {
                 break;
             }
-            // The list of partitions is the one whose commas are not in parentheses.
-            if (depth == 0 && words.isAt(",") && !isAboutPartitions(part)) {
-                parts.add(part.toString());
+            // Only a list of partitions, and ORDER BY, have commas outside parentheses.
+            takesCommas |= (count == 1 && words.isAt("partition")) || (count == 0 && words.isAt("order"));
+            boolean isComma = depth == 0 && words.isAt(",") && !takesCommas;
+            // A new partitioning follows the last clause without a comma.
+            if (isComma || (depth == 0 && count > 2 && !takesCommas && words.isAt("partition", "partitioning"))) {
+                parts.add(part.toString().replaceFirst("(?i) remove$", ""));
                 part.setLength(0);
+                count = 0;
+                if (!isComma) {
+                    break;
+                }
             } else {
-                part.append(words.position() > end && !part.isEmpty() ? " " : "")
-                        .append(words.token());
+                part.append(count++ > 0 && words.position() > end ? " " : "").append(words.token());
                 end = words.position() + words.token().length();
             }
         }
@@ -35,11 +42,5 @@ final class SqlParts {
             parts.add(part.toString());
         }
         return parts;
-    }
-
-    private static boolean isAboutPartitions(StringBuilder part) {
-        SqlWords words = new SqlWords(part.substring(0, Math.min(part.length(), 32)));
-        words.skip();
-        return words.isAt("partition");
     }
 }

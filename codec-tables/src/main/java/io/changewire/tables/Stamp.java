@@ -1,7 +1,9 @@
 package io.changewire.tables;
 
+import io.changewire.BinlogPosition;
 import io.changewire.Source;
 import io.changewire.internal.table.LogOrder;
+import java.util.Map;
 
 /** Where an event came from. It orders events of different partitions; within one, only their arrival does. */
 record Stamp(Source source, int partition) {
@@ -11,5 +13,16 @@ record Stamp(Source source, int partition) {
     /** Whether this event happened after another that came through another partition. */
     boolean overtook(Stamp other) {
         return partition != other.partition && LogOrder.compare(source, other.source) > 0;
+    }
+
+    /** This stamp without what does not order it. A source's extras can be larger than a row. */
+    Stamp compact() {
+        return new Stamp(source.toBuilder().lazyExtras(Map::of).gtid(null).build(), partition);
+    }
+
+    /** Text that is the same for each delivery of an event. Several events can share it. */
+    static String identity(Source source) {
+        return source.position().map(BinlogPosition::toString).orElse("") + " "
+                + source.serverId().orElse(0) + " " + LogOrder.millis(source);
     }
 }

@@ -3,11 +3,12 @@ package io.changewire.tables;
 import io.changewire.SchemaChange;
 import io.changewire.TableId;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One thing that happened to a table as a whole. {@link #of} reads them from DDL, and a {@link Fold} also derives them. */
 public sealed interface TableChange {
-    /** The table, under the name that it had before this change. */
+    /** The table, under the name that it had before this change. A database that the event does not tell is empty. */
     TableId table();
 
     /**
@@ -15,7 +16,9 @@ public sealed interface TableChange {
      * no column, key or row, such as CREATE INDEX. A statement that cannot be read gives {@link Unknown}.
      */
     static List<TableChange> of(SchemaChange event) {
-        return DdlReader.read(event).stream().map(Clause::change).toList();
+        return DdlReader.read(event, table -> Optional.empty()).stream()
+                .map(Clause::change)
+                .toList();
     }
 
     /** A new, empty table. */

@@ -67,6 +67,8 @@ public record TableColumn(
     @Override
     public String toString() {
         return name + " " + type + (type.nullable().orElse(true) ? "" : " NOT NULL")
-                + (defaultValue == null ? "" : " DEFAULT " + type.print(defaultValue));
+                + (defaultValue == null || equals(Literals.withoutDefault(name, type))
+                        ? ""
+                        : " DEFAULT " + type.print(defaultValue));
     }
 }

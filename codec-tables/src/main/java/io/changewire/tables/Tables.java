@@ -9,12 +9,19 @@ import io.changewire.RowImage;
 import io.changewire.SchemaChange;
 import io.changewire.Statement;
 import io.changewire.TableId;
+import io.changewire.TransactionMark;
 import io.changewire.Truncate;
 import io.changewire.internal.error.Messages;
+import io.changewire.internal.table.LogOrder;
 import io.changewire.internal.table.NamedTables;
 import io.changewire.tables.Step.Restructure;
+import io.changewire.tables.TableChange.AddColumn;
 import io.changewire.tables.TableChange.CreateTable;
+import io.changewire.tables.TableChange.DropTable;
+import io.changewire.tables.TableChange.ModifyColumn;
+import io.changewire.tables.TableChange.RenameTable;
 import io.changewire.tables.TableChange.TruncateTable;
+import io.changewire.tables.TableChange.Unknown;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -25,8 +32,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The one fold, behind both {@link Fold} and {@link LatestState}. It hands each event to its table. */
 final class Tables {
+    private static final int MAX_GONE_TABLES = 1 << 10;
+
     private final Use use;
     private final Map<TableId, Table> tables = new LinkedHashMap<>();
+    private final DdlJournal journal = new DdlJournal();
+    private final SeenRows seenRows = new SeenRows();
+    private final Map<KeyOrder.TableKey, Stamp> goneKeys = new Recent<>(KeyOrder.CAPACITY);
+
+    /** The statements that dropped or renamed tables, whose rows can still be on their way through other partitions. */
+    private final Map<TableId, Gone> goneTables = new Recent<>(MAX_GONE_TABLES);
+
     private List<Step> steps = new ArrayList<>();
     private @Nullable ChangeEvent lastEvent;
 
@@ -34,13 +50,15 @@ final class Tables {
         this.use = use;
     }
 
-    Table seed(TableStructure structure) {
+    void seed(TableStructure structure) {
+        seed(structure, new TableHistory(0, false));
+    }
+
+    void seed(TableStructure structure, TableHistory history) {
         if (tables.containsKey(structure.table())) {
             throw new IllegalStateException(Messages.printable("The fold knows " + structure.table() + " already"));
         }
-        Table table = new Table(structure, use, this::emit);
-        tables.put(structure.table(), table);
-        return table;
+        tables.put(structure.table(), new Table(structure, history, this));
     }
 
     void add(ChangeEvent event, int partition) {
@@ -48,9 +66,16 @@ final class Tables {
         if (event instanceof RowChange change) {
             addRow(change, stamp);
         } else if (event instanceof Truncate) {
-            apply(List.of(Clause.of(new TruncateTable(event.table()))), stamp);
+            TableId table = TableNames.find(event.table(), event.table(), tables);
+            TableChange change = table.name().isEmpty()
+                    ? new Unknown(table, "it is a TRUNCATE that names no table")
+                    : new TruncateTable(table);
+            apply(Catalog.resolve(List.of(Clause.of(change)), tables), stamp, true);
         } else if (event instanceof SchemaChange change) {
+            seenRows.endRun(partition);
             addDdl(change, stamp);
+        } else if (event instanceof TransactionMark) {
+            seenRows.endRun(partition);
         } else if (event instanceof Statement statement
                 && statement.rowsMissing()
                 && NamedTables.ofHousekeeping(statement).isEmpty()) {
@@ -64,50 +89,128 @@ final class Tables {
     }
 
     private void addRow(RowChange change, Stamp stamp) {
-        Table table = tables.get(change.table());
-        if (table == null) {
-            apply(List.of(Clause.of(new CreateTable(Derivation.structure(change)))), stamp);
-            table = requireNonNull(tables.get(change.table()));
-        }
-        if (table.wasTruncatedAfter(stamp)) {
+        TableId id = change.table();
+        Gone gone = goneTables.isEmpty() ? null : goneTables.get(id);
+        if (gone != null && gone.stamp.overtook(stamp)) {
+            if (gone.keptRows) {
+                throw PartitionOrder.outOfOrder(id);
+            }
             return;
         }
-        if (!table.fits(change.schema())) {
-            apply(Derivation.changes(table.structure(), change, table.lastShape()), stamp);
-            table.admit(change.schema());
+        Table table = tables.get(id);
+        if (table == null) {
+            if (gone != null && gone.keptRows && LogOrder.compare(gone.stamp.source(), stamp.source()) > 0) {
+                throw new FoldException(id, "a row arrived from before the table was renamed", Alterations.REPLAY_CURE);
+            }
+            table = meet(change, stamp);
         }
-        table.add(change, stamp);
+        if (table.order().admit(id, stamp, journal.number())) {
+            if (!table.fits(change.schema())) {
+                derive(
+                        Derivation.changes(
+                                table.structure(), change, table.history().lastShape()),
+                        stamp);
+            }
+            table.add(change, stamp);
+        }
+        journal.sawRow(stamp);
+    }
+
+    /** Finds a table for its first row. */
+    private Table meet(RowChange change, Stamp stamp) {
+        TableId id = change.table();
+        TableId declared = id.equals(TableNames.lowerCase(id)) ? TableNames.find(id, id, tables) : id;
+        boolean isDeclared = !declared.equals(id) && !id.database().isEmpty();
+        derive(
+                List.of(Clause.of(
+                        isDeclared ? new RenameTable(declared, id) : new CreateTable(Derivation.structure(change)))),
+                stamp);
+        return requireNonNull(tables.get(id));
+    }
+
+    private void derive(List<Clause> clauses, Stamp stamp) {
+        apply(Catalog.resolve(clauses, tables), stamp, false);
     }
 
     private void addDdl(SchemaChange event, Stamp stamp) {
-        apply(DdlReader.read(event), stamp);
+        List<Clause> clauses = DdlReader.read(event, this::structure).stream()
+                .map(clause -> TableNames.resolve(clause, event, tables))
+                // The rows of a new table tell its columns.
+                .filter(clause -> !(event.type() == SchemaChange.Type.CREATE
+                        && clause.change() instanceof Unknown
+                        && !tables.containsKey(clause.change().table())
+                        && !DdlReader.mayChangeRows(event)))
+                .toList();
+        List<Restructure> resolved = Catalog.resolve(journal.screen(event, stamp, clauses, tables), tables);
+        apply(resolved, stamp, true);
+        if (!resolved.isEmpty() && !(resolved.get(0).change() instanceof TruncateTable)) {
+            journal.applied(event);
+        }
     }
 
-    private void apply(List<Clause> clauses, Stamp stamp) {
-        for (Restructure step : Catalog.resolve(clauses, tables)) {
-            TableStructure after = step.after();
+    /** Applies a statement's steps, or those derived from a row, which have no place of their own in the log. */
+    private void apply(List<Restructure> resolved, Stamp stamp, boolean isStatement) {
+        for (Restructure step : resolved) {
             Table table = tables.get(step.table());
-            if (table == null) {
-                if (after != null) {
-                    seed(after);
-                }
-            } else if (after == null) {
-                tables.remove(step.table()).endStep();
-            } else if (step.change() instanceof TruncateTable) {
-                if (!table.truncate(stamp)) {
-                    continue;
-                }
-            } else {
-                table.restructure(step.change(), after);
-                if (!after.table().equals(step.table())) {
-                    tables.put(after.table(), tables.remove(step.table()));
+            if (table != null && isStatement) {
+                if (step.change() instanceof TruncateTable) {
+                    if (table.hasSeenTruncate(stamp)) {
+                        return;
+                    }
+                    table.order().checkTruncate(table.structure(), stamp);
+                } else if (redefinesRows(step)) {
+                    table.order().checkRedefinition(step.table(), stamp);
                 }
             }
+        }
+        for (Restructure step : resolved) {
+            apply(step, stamp, isStatement);
             emit(step);
         }
     }
 
-    private void emit(Step step) {
+    private void apply(Restructure step, Stamp stamp, boolean isStatement) {
+        TableStructure after = step.after();
+        TableChange change = step.change();
+        Table table = tables.get(step.table());
+        if (isStatement
+                && (change instanceof DropTable
+                        || change instanceof RenameTable
+                        || (change instanceof TruncateTable && table == null))) {
+            goneTables.put(step.table(), new Gone(stamp, change instanceof RenameTable));
+        }
+        if (table == null) {
+            if (after != null) {
+                seed(after, new TableHistory(journal.number(), isStatement));
+            }
+        } else if (after == null) {
+            table.endStep();
+            tables.remove(step.table());
+        } else if (change instanceof TruncateTable) {
+            table.truncate(stamp);
+        } else {
+            table.restructure(change, after);
+            if (change instanceof RenameTable) {
+                tables.remove(step.table());
+                tables.put(after.table(), table);
+            } else if (isStatement && redefinesRows(step)) {
+                table.order().sawRedefinition(stamp);
+            }
+        }
+    }
+
+    /** Whether a row means something else before this step than after it. */
+    private static boolean redefinesRows(Restructure step) {
+        TableStructure before = step.before();
+        if (step.change() instanceof ModifyColumn modify && before != null) {
+            return !modify.column()
+                    .holdsAllOf(
+                            before.columns().get(before.indexOf(modify.column().name())));
+        }
+        return !(step.change() instanceof AddColumn);
+    }
+
+    void emit(Step step) {
         if (use == Use.BATCHES) {
             steps.add(step);
         }
@@ -126,6 +229,22 @@ final class Tables {
         return drained;
     }
 
+    Use use() {
+        return use;
+    }
+
+    DdlJournal journal() {
+        return journal;
+    }
+
+    SeenRows.OfTable newSeenRows() {
+        return seenRows.new OfTable();
+    }
+
+    KeyOrder newKeyOrder() {
+        return new KeyOrder(goneKeys);
+    }
+
     Collection<Table> all() {
         return tables.values();
     }
@@ -142,6 +261,8 @@ final class Tables {
         Table table = tables.get(id);
         return table == null ? new ArrayList<>() : table.liveRows();
     }
+
+    private record Gone(Stamp stamp, boolean keptRows) {}
 
     /** What the fold is for. */
     enum Use {

@@ -13,6 +13,7 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.TableId;
 import io.changewire.WireMessage;
+import io.changewire.testing.PostgresText;
 import io.changewire.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,4 +1,6 @@
-package io.changewire.postgres;
+package io.changewire.testing;
+
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -28,9 +30,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Tells whether a decoded value is the one that PostgreSQL printed. It uses the JDK's parsers and none of ours. */
-final class PostgresText {
+public final class PostgresText {
     private static final String QUOTED = "\"((?:[^\"\\\\]|\\\\.)*+)\"";
     private static final Pattern ELEMENT = Pattern.compile(QUOTED + "|([^,{}]++)");
     private static final Pattern PAIR = Pattern.compile(QUOTED + "=>(?:" + QUOTED + "|NULL)");
@@ -41,7 +44,7 @@ final class PostgresText {
 
     private PostgresText() {}
 
-    static boolean spells(String type, String text, Object value) {
+    public static boolean spells(String type, @Nullable String text, @Nullable Object value) {
         if (text == null || value == null) {
             return text == null && value == null;
         }
@@ -92,7 +95,7 @@ final class PostgresText {
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    private static String unescape(String quoted) {
+    private static @Nullable String unescape(@Nullable String quoted) {
         return quoted == null ? null : quoted.replaceAll("\\\\(.)", "$1");
     }
 
@@ -143,7 +146,7 @@ final class PostgresText {
                 .matcher(text)
                 .results()
                 .map(part -> part.group(2) != null
-                        ? units.get(part.group(2)).multipliedBy(Long.parseLong(part.group(1)))
+                        ? requireNonNull(units.get(part.group(2))).multipliedBy(Long.parseLong(part.group(1)))
                         : time(part.group(4)).multipliedBy(part.group(3).equals("-") ? -1 : 1))
                 .reduce(Duration.ZERO, Duration::plus);
     }
@@ -186,7 +189,7 @@ final class PostgresText {
         if (vector.get("vector") instanceof Map<?, ?> map) {
             entries.putAll(map);
         } else {
-            vector.getList("vector")
+            requireNonNull(vector.getList("vector"))
                     .forEach(it -> entries.put(((RowImage) it).get("key"), ((RowImage) it).get("value")));
         }
         return entries.entrySet().stream()

@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-tables</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>codec-sql</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-tables</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>codec-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,6 +1,7 @@
 package io.changewire.examples.kafka;
 
 import io.changewire.ChangeEvent;
+import io.changewire.tables.LatestState;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.springframework.context.annotation.Bean;
@@ -9,19 +10,21 @@ import org.springframework.kafka.listener.CommonContainerStoppingErrorHandler;
 import org.springframework.kafka.listener.CommonErrorHandler;
 import org.springframework.stereotype.Component;
 
-/** Keeps a {@link Replica} up to date under Spring Kafka. */
+/** Keeps a {@link LatestState} up to date under Spring Kafka. */
 @Component
 public final class SpringListener {
-    private final Replica replica;
+    private final LatestState state;
 
-    public SpringListener(Replica replica) {
-        this.replica = replica;
+    public SpringListener(LatestState state) {
+        this.state = state;
     }
 
     @KafkaListener(topics = "${cdc.topic}")
     public void onMessage(ConsumerRecord<byte[], List<ChangeEvent>> record) {
         if (record.value() != null) {
-            record.value().forEach(replica::apply);
+            synchronized (state) {
+                record.value().forEach(event -> state.add(event, record.partition()));
+            }
         }
     }
 

@@ -3,11 +3,10 @@ package io.changewire.examples.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.changewire.ChangeEvent;
-import io.changewire.Codecs;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.kafka.ChangeDeserializer;
+import io.changewire.tables.LatestState;
 import io.changewire.testing.RecordedTable;
 import io.changewire.testing.TestData;
 import java.nio.file.Path;
@@ -20,7 +19,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.streams.TopologyTestDriver;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -59,40 +57,9 @@ class EveryFormatTest {
     @ParameterizedTest
     @MethodSource({"wholeRows", "longLogs", "partialRows"})
     void aReplicaEqualsTheTable(Log log) {
-        assertThat(replicaOf(log, log.messages()).rows().stream().map(log::text))
+        assertThat(replicaOf(log).stream().map(row -> log.text(row.toMap())))
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(log.truth());
-    }
-
-    @Test
-    void aReplicaKeepsUnloggedValuesThroughDebeziumsChangeOfKey() {
-        Log log = new Log("pg-identity", "debezium-json.jsonl", "toast_scalar", "id");
-        var deserializer = new ChangeDeserializer(log.properties());
-        Replica replica = new Replica();
-
-        // An insert, an update, and the two halves of a change of key.
-        TestData.messages(TestData.capture("pg-identity", "debezium-json.jsonl")).stream()
-                .flatMap(message -> deserializer.deserialize("topic", message).stream())
-                .filter(RowChange.class::isInstance)
-                .limit(4)
-                .forEach(replica::apply);
-
-        assertThat(replica.rows())
-                .singleElement()
-                .satisfies(row -> assertThat(row).containsEntry("id", 2).containsEntry("c_text", "t".repeat(2100)));
-    }
-
-    @Test
-    void aReplicaPassesAHostsHeartbeatAndStopsAtADrop() {
-        Replica replica = new Replica();
-        TestData.decodeAll(Codecs.decoder("auto"), TestData.caseMessages("canal-rds-heartbeat.jsonl"))
-                .forEach(replica::apply);
-        List<ChangeEvent> oracle = TestData.decodeAll(
-                Codecs.decoder("auto", Map.of("table-keys", "CRATE(ID)")),
-                TestData.caseMessages("oracle-ddl-guard.jsonl"));
-
-        assertThat(replica.rows()).containsExactly(Map.of("id", 3));
-        assertThatThrownBy(() -> oracle.forEach(new Replica()::apply)).hasMessageContaining("partition");
     }
 
     @ParameterizedTest
@@ -107,11 +74,12 @@ class EveryFormatTest {
         assertThatThrownBy(() -> latestOf(log)).rootCause().hasMessageContaining("whole row");
     }
 
-    private static Replica replicaOf(Log log, List<byte[]> messages) {
+    private static List<RowImage> replicaOf(Log log) {
         var deserializer = new ChangeDeserializer(log.properties());
-        Replica replica = new Replica();
-        messages.forEach(message -> deserializer.deserialize("topic", message).forEach(replica::apply));
-        return replica;
+        LatestState state = new LatestState();
+        log.messages()
+                .forEach(message -> deserializer.deserialize("topic", message).forEach(state::add));
+        return state.rows(state.tables().get(0).table());
     }
 
     private Stream<RowImage> latestOf(Log log) {

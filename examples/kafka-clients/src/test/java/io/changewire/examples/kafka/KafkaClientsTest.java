@@ -12,6 +12,7 @@ import io.changewire.kafka.BadMessage;
 import io.changewire.kafka.BadMessageHandler;
 import io.changewire.kafka.ChangeDeserializer;
 import io.changewire.kafka.MessageKeyDeserializer;
+import io.changewire.tables.LatestState;
 import io.changewire.testing.Manual;
 import io.changewire.testing.RecordedChange;
 import io.changewire.testing.TestData;
@@ -81,7 +82,7 @@ class KafkaClientsTest {
 
     private static Broker broker;
 
-    private final Replica replica = new Replica();
+    private final LatestState replica = new LatestState();
 
     @BeforeAll
     static void start() throws Exception {
@@ -167,7 +168,7 @@ class KafkaClientsTest {
     @Test
     void aCopyKeepsWhatMinimalImagesLeaveOut() {
         TestData.decodeAll(Codecs.decoder("canal-protobuf"), capture("minimal-image", "canal-protobuf.frames"))
-                .forEach(replica::apply);
+                .forEach(replica::add);
 
         Function<Map<String, String>, String> idAndTitle = row -> row.get("id") + " " + row.get("title");
         assertThat(copy().stream().map(idAndTitle))
@@ -367,7 +368,7 @@ class KafkaClientsTest {
                     .getPropertySources()
                     .addFirst(new MapPropertySource("test", Map.of("cdc.topic", "spring")));
             spring.register(KafkaEnabled.class, SpringListener.class);
-            spring.registerBean(Replica.class, () -> replica);
+            spring.registerBean(LatestState.class, () -> replica);
             spring.registerBean("kafkaListenerContainerFactory", ConcurrentKafkaListenerContainerFactory.class, () -> {
                 var factory = new ConcurrentKafkaListenerContainerFactory<byte[], List<ChangeEvent>>();
                 factory.setConsumerFactory(new DefaultKafkaConsumerFactory<>(properties));
@@ -430,7 +431,12 @@ class KafkaClientsTest {
     }
 
     private List<Map<String, String>> copy() {
-        return replica.rows().stream().map(KafkaClientsTest::text).toList();
+        synchronized (replica) {
+            return replica.tables().stream()
+                    .flatMap(table -> replica.rows(table.table()).stream())
+                    .map(row -> text(row.toMap()))
+                    .toList();
+        }
     }
 
     private static Map<String, String> text(Map<String, Object> row) {

@@ -2,6 +2,7 @@ package io.changewire.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import io.changewire.ColumnType;
 import io.changewire.TableId;
 import io.changewire.tables.Step.Restructure;
 import io.changewire.tables.TableChange.ChangeKey;
@@ -185,12 +186,22 @@ final class Catalog {
             return;
         }
         TableChange spelled = TableNames.respelled(
-                change,
+ inZoneOfRows(before, change),
                 change.table(),
                 name -> before.indexOf(name) < 0
                         ? name
                         : before.columns().get(before.indexOf(name)).name());
         emit(spelled, before, Alterations.apply(before, spelled));
+    }
+
+    /** A TIMESTAMP that rows give as a wall-clock time stays one when a statement declares it again. */
+    private static TableChange inZoneOfRows(TableStructure before, TableChange change) {
+        if (change instanceof ModifyColumn modify && before.indexOf(modify.column().name()) >= 0) {
+            ColumnType now = before.columns().get(before.indexOf(modify.column().name())).type();
+            ColumnType type = Derivation.inZoneOfRows(modify.column().type(), now);
+            return new ModifyColumn(modify.table(), Derivation.retyped(modify.column(), type), modify.place());
+        }
+        return change;
     }
 
     private List<TableId> within(TableId all) {

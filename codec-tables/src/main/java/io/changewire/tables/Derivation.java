@@ -43,20 +43,16 @@ final class Derivation {
         return schema.keyColumns();
     }
 
-    /**
-     * What the structure needs before it can hold the row.
-     *
-     * @param lastShape the columns of the last row that looked whole
-     */
-    static List<Clause> changes(TableStructure structure, RowChange row, Collection<String> lastShape) {
-        RowSchema schema = row.schema();
+    /** What the structure needs before it can hold the row. */
+ static List<Clause> changes(TableStructure structure, RowChange row, TableHistory history) {
+RowSchema schema = row.schema();
         TableId table = structure.table();
         List<Clause> changes = new ArrayList<>();
         String previous = null;
         for (Column column : schema.columns()) {
             int index = Projection.indexOf(structure, column.name());
             if (index < 0) {
-                checkCanAppear(structure, row, column.name(), lastShape);
+                checkCanAppear(structure, row, column.name(), history.lastShape());
                 Place place = previous == null || isDocument(row) ? Place.UNSTATED : new Place(false, previous);
                 TableColumn added = new TableColumn(column.name(), nullable(column.type()), isDocument(row), null);
                 changes.add(Clause.of(new AddColumn(table, added, place)));
@@ -76,7 +72,7 @@ final class Derivation {
             }
             previous = column.name();
         }
-        if (changesKey(structure, schema)) {
+        if (changesKey(structure, schema, history)) {
             changes.add(Clause.of(new ChangeKey(table, keyOf(schema))));
         }
         return changes;
@@ -102,7 +98,7 @@ final class Derivation {
     }
 
     /** Without the option {@code time-zone}, Canal's TIMESTAMP values are wall-clock times, and so is their column. */
-    private static ColumnType inZoneOfRows(ColumnType declared, ColumnType ofRows) {
+    static ColumnType inZoneOfRows(ColumnType declared, ColumnType ofRows) {
         return declared.kind() == ColumnType.Kind.TIMESTAMP
                         && ofRows.kind() == ColumnType.Kind.DATETIME
                         && MySqlType.parse(ofRows.declared()).family() == MySqlType.Family.TIMESTAMP
@@ -171,20 +167,23 @@ final class Derivation {
                 : type.toBuilder().nullable(true).build();
     }
 
-    private static TableColumn retyped(TableColumn column, ColumnType type) {
+    static TableColumn retyped(TableColumn column, ColumnType type) {
         Object value = column.defaultValue();
         Object converted = value == null ? null : Retyping.convert(value, column.type(), type);
         return new TableColumn(
                 column.name(), type, column.defaultKnown() && (value == null || converted != null), converted);
     }
 
-    /** DDL's key stands. A minimal image can name only a part of the key, and Canal names it in the table's order. */
-    private static boolean changesKey(TableStructure structure, RowSchema schema) {
+    /** DDL's key outranks another that rows name. A minimal image can name only a part of the key, or none of it. */
+    private static boolean changesKey(TableStructure structure, RowSchema schema, TableHistory history) {
         List<String> known = structure.key();
         List<String> told = schema.keyColumns();
-        if (told.isEmpty() || known.isEmpty()) {
-            return !told.isEmpty();
-        }
+        if (known.isEmpty()) {
+return !told.isEmpty();
+}
+if (told.isEmpty()) {
+return history.rowsToldKey() && known.stream().allMatch(name -> schema.indexOf(name) >= 0);
+}
         return !structure.declared()
                 && !(known.containsAll(told)
                         && known.stream().allMatch(name -> told.contains(name) || schema.indexOf(name) < 0));

@@ -50,20 +50,20 @@ final class KeyedRows implements RowSet {
     }
 
     @Override
-    public void update(@Nullable RowImage before, RowImage after, Stamp stamp) {
+    public void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Stamp stamp) {
         Object key = keys.of(after, before);
         RowImage row = Rows.over(after, before, schema);
         if (before != null && !keys.isUnchanged(before, after)) {
             Object oldKey = keys.of(before, after);
             if (!oldKey.equals(key)) {
-                move(oldKey, Rows.over(before, after, schema), key, row, stamp);
-                return;
+                move(oldKey, Rows.over(before, after, schema), key, row, mayLackColumns, stamp);
+ return;
             }
         }
         Entry entry = settled(key);
         if (!isLate(key, entry, stamp)) {
             RowImage merged = isLive(entry) ? Rows.over(row, requireNonNull(entry).row, schema) : row;
-            boolean replaces = (entry != null && entry.kind == NetChange.Kind.PUT) || Rows.isWhole(merged);
+            boolean replaces = (entry != null && entry.kind == NetChange.Kind.PUT) || (!mayLackColumns && Rows.isWhole(merged));
             set(key, entry, replaces ? NetChange.Kind.PUT : NetChange.Kind.MERGE, merged, stamp);
         }
     }
@@ -72,11 +72,11 @@ final class KeyedRows implements RowSet {
         return entry != null && entry.kind != NetChange.Kind.DELETE;
     }
 
-    private void move(Object oldKey, RowImage oldRow, Object key, RowImage row, Stamp stamp) {
-        settled(oldKey);
+    private void move(Object oldKey, RowImage oldRow, Object key, RowImage row, boolean mayLackColumns, Stamp stamp) {
+ settled(oldKey);
         Entry target = settled(key);
         Entry origin = entries.get(oldKey);
-        boolean isPartial = !Rows.isWhole(row);
+        boolean isPartial = mayLackColumns || !Rows.isWhole(row);
         boolean isReused = isLate(oldKey, origin, stamp);
         boolean isOutdated = isLate(key, target, stamp);
         if (isPartial) {
@@ -86,7 +86,7 @@ final class KeyedRows implements RowSet {
             order.rememberCarried(oldKey, stamp);
         }
         RowImage moved = isPartial ? completed(oldKey, origin, key, target, row, stamp) : row;
-        if (keepsState || Rows.isWhole(moved) || (origin != null && origin.kind == NetChange.Kind.PUT)) {
+        if (keepsState || (!mayLackColumns && Rows.isWhole(moved)) || (origin != null && origin.kind == NetChange.Kind.PUT)) {
             if (!isReused) {
                 remove(oldKey, oldRow, stamp);
             }
@@ -159,7 +159,7 @@ final class KeyedRows implements RowSet {
         if (lastDeleted != null) {
             entries.put(oldKey, lastDeleted);
         }
-        update(deleted, row, stamp);
+        update(deleted, row, false, stamp);
     }
 
     /** The key's entry. A move that the sink must make ends the step first, so that no key occurs twice in it. */

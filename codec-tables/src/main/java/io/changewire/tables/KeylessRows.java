@@ -19,12 +19,14 @@ final class KeylessRows implements RowSet {
     private final RowSchema schema;
     private final boolean keepsState;
     private final boolean wasSeenEmpty;
-    private Map<String, Copies> rows = new LinkedHashMap<>();
+    private final Runnable endStep;
+private Map<String, Copies> rows = new LinkedHashMap<>();
 
     /** The sets of columns that the rows so far have had present. */
     private final Set<BitSet> shapes = new LinkedHashSet<>();
 
-    KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use, boolean wasSeenEmpty) {
+    KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use, boolean wasSeenEmpty, Runnable endStep) {
+ this.endStep = endStep;
         this.wasSeenEmpty = wasSeenEmpty;
         table = structure.table();
         this.schema = schema;
@@ -39,7 +41,7 @@ final class KeylessRows implements RowSet {
     }
 
     @Override
-    public void update(@Nullable RowImage before, RowImage after, Stamp stamp) {
+    public void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Stamp stamp) {
         if (before == null) {
             throw unidentified();
         }
@@ -62,17 +64,29 @@ final class KeylessRows implements RowSet {
                     return;
                 }
             }
-            if (keepsState && stamp.partition() == Stamp.ONLY_PARTITION) {
-                if (wasSeenEmpty) {
-                    throw new FoldException(
-                            table,
-                            "a change is about a row that the table does not have, and no event has told the table's key",
-                            "name the key in the option table-keys; if the table has none, start again from a new snapshot");
+            // A stored row can also have a cell that this image lacks. Only a sink can search by the other columns.
+            if (shapes.stream().anyMatch(other -> !other.stream().allMatch(shape::get))) {
+                if (keepsState) {
+                    throw unidentified();
                 }
-                return; // The row is older than the input.
+                endStep.run();
+            }
+            if (keepsState && stamp.partition() == Stamp.ONLY_PARTITION) {
+                checkCanBeOlderThanInput();
+                return;
             }
         }
         count(identity, before, -1, stamp);
+    }
+
+    /** Checks that the table can have had a row which no event inserted. */
+    private void checkCanBeOlderThanInput() {
+        if (wasSeenEmpty) {
+            throw new FoldException(
+                    table,
+                    "a change is about a row that the table does not have, and no event has told the table's key",
+                    "name the key in the option table-keys; if the table has none, start again from a new snapshot");
+        }
     }
 
     FoldException unidentified() {
@@ -94,8 +108,8 @@ final class KeylessRows implements RowSet {
             copies.count = 0; // What was deleted is older than the input, and is not this row.
         }
         copies.count += change;
-        if (change < 0 || copies.count > 0) {
-            copies.stamp = stamp;
+        if (change < 0 || copies.count >= 0) {
+            copies.stamp = keepsState ? stamp.compact() : stamp;
         }
         if (copies.count == 0) {
             rows.remove(identity);
@@ -146,7 +160,10 @@ final class KeylessRows implements RowSet {
     @Override
     public void forEach(BiConsumer<RowImage, Stamp> action) {
         for (Copies copies : rows.values()) {
-            for (long copy = 0; copy < copies.count; copy++) {
+ if (copies.count < 0) {
+ checkCanBeOlderThanInput();
+}
+ for (long copy = 0; copy < copies.count; copy++) {
                 action.accept(copies.row, copies.stamp);
             }
         }

@@ -6,6 +6,7 @@ import io.changewire.RowSchema;
 import io.changewire.internal.cell.CellRow;
 import io.changewire.tables.TableChange.AddColumn;
 import io.changewire.tables.TableChange.RenameColumn;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a stored row across one change of its table's columns. A value whose new form is in doubt becomes absent. */
@@ -18,7 +19,8 @@ final class Migration {
     private final int[] sources;
 
     private final boolean[] converts;
-    private final boolean keepsRows;
+    private final boolean keepsValues;
+private final boolean keepsRows;
 
     Migration(TableChange change, TableStructure before, TableStructure after) {
         this.before = before;
@@ -38,14 +40,16 @@ final class Migration {
             same &= sources[index] == index && !converts[index];
         }
         keepsRows = same && !(change instanceof RenameColumn);
+        keepsValues = IntStream.range(0, sources.length)
+                .filter(index -> converts[index])
+                .allMatch(index -> nullable(schema.column(index).type()).equals(nullable(before.columns().get(sources[index]).type())));
     }
 
-    /** Whether every row stays as it is. */
-    boolean keepsRows() {
-        return keepsRows;
-    }
+    private static ColumnType nullable(ColumnType type) {
+ return type.toBuilder().nullable(true).build();
+}
 
-    RowImage apply(RowImage old) {
+RowImage apply(RowImage old) {
         if (keepsRows) {
             return old;
         }
@@ -71,7 +75,7 @@ final class Migration {
 
     private void convert(@Nullable Object value, ColumnType from, int index, Rows.Builder migrated) {
         ColumnType to = schema.column(index).type();
-        Object converted = value == null ? null : Retyping.convert(value, from, to);
+        Object converted = value == null || keepsValues ? value : Retyping.convert(value, from, to);
         // What becomes of a NULL in a column that no longer allows it depends on the server's mode.
         if (value == null ? to.nullable().orElse(true) : converted != null) {
             migrated.set(index, converted);

@@ -17,9 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param source that of the last event that went into it
  */
 public record NetChange(Kind kind, RowImage row, @Nullable RowImage from, long count, Source source) {
-    /** Whether every column is present. If a {@code PUT} or an {@code ADD} is not whole, no event told the rest. */
+    /**
+     * Whether this is a {@code PUT}, an {@code ADD} or a removal in which every column is present. If a {@code PUT} or an
+     * {@code ADD} is not whole, no event told the rest.
+     */
     public boolean isWhole() {
-        return Rows.isWhole(row);
+        return kind != Kind.MERGE && kind != Kind.MOVE && Rows.isWhole(row);
     }
 
     /** What a sink does with a net change. */

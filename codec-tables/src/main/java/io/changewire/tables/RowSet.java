@@ -10,7 +10,8 @@ sealed interface RowSet permits KeyedRows, KeylessRows {
     /** A row that replaces any of its key. */
     void insert(RowImage row, Stamp stamp);
 
-    void update(@Nullable RowImage before, RowImage after, Stamp stamp);
+    /** {@code mayLackColumns} says that the table can have columns which no row has shown yet. */
+ void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Stamp stamp);
 
     void delete(RowImage before, Stamp stamp);
 

@@ -53,7 +53,7 @@ final class Table {
 
     private RowSet newRows() {
         return structure.key().isEmpty()
-                ? new KeylessRows(structure, schema, fold.use(), history.isWhole())
+                ? new KeylessRows(structure, schema, fold.use(), history.isWhole(), this::endStep)
                 : new KeyedRows(structure, schema, fold.use(), keyOrder, this::endStep);
     }
 
@@ -86,6 +86,7 @@ final class Table {
                 rows.update(
                         before == null ? null : projection.apply(before),
                         replaces ? Rows.over(row, defaults, schema) : row,
+ before != null && !structure.declared() && !TableHistory.looksWhole(change, structure),
                         stamp);
             }
             case DELETE -> {

@@ -21,7 +21,8 @@ final class TableHistory {
     private final long createdAt;
     private final List<RenameColumn> renames = new ArrayList<>();
     private final boolean isWhole;
-    private boolean hasRows;
+    private boolean rowsToldKey;
+private boolean hasRows;
 
     /** The columns of the last row that looked whole, by which a derived table tells a rename. */
     private List<String> lastShape = List.of();
@@ -47,7 +48,12 @@ final class TableHistory {
         return hasRows;
     }
 
-    /** The renames of a ghost's columns. Other tables keep none. */
+    /** Whether rows have named a key, so that a row which names none shows that the key was dropped. */
+boolean rowsToldKey() {
+return rowsToldKey;
+}
+
+/** The renames of a ghost's columns. Other tables keep none. */
     List<RenameColumn> renames() {
         return renames;
     }
@@ -63,26 +69,29 @@ final class TableHistory {
                 && !GhostTables.originalOf(after.table()).equals(after.table())) {
             renames.add(rename);
         }
-        lastShapeSchema = null;
+        rowsToldKey &= !(change instanceof ChangeKey);
+ lastShapeSchema = null;
         lastShape = lastShape.stream().filter(name -> after.indexOf(name) >= 0).toList();
     }
 
     @SuppressWarnings("ReferenceEquality") // A decoder gives rows of one layout the same schema.
     void sawRow(RowChange change, TableStructure structure) {
         hasRows = true;
+ rowsToldKey |= !change.keyColumns().isEmpty();
         if (change.schema() != lastShapeSchema && looksWhole(change, structure)) {
             lastShapeSchema = change.schema();
             lastShape = change.schema().columns().stream().map(Column::name).toList();
         }
     }
 
-    private static boolean looksWhole(RowChange change, TableStructure structure) {
+    /** Whether a change seems to hold every column of its table. A minimal update's old row is only its key. */
+ static boolean looksWhole(RowChange change, TableStructure structure) {
         RowImage before = change.before();
         return switch (change.operation()) {
             case INSERT -> true;
             // Only MySQL's producers leave the columns that were not logged out of the schema.
             case UPDATE ->
-                !change.table().schema().isEmpty()
+                change.schema().hasWholeRows() || !change.table().schema().isEmpty()
                         || (before != null && before.size() > structure.key().size() && Rows.isWhole(before));
             case DELETE -> false;
         };
@@ -92,6 +101,7 @@ final class TableHistory {
         out.writeLong(createdAt);
         out.writeBoolean(isWhole);
         out.writeBoolean(hasRows);
+ out.writeBoolean(rowsToldKey);
         writeNames(lastShape, out);
         writeNames(
                 renames.stream()
@@ -103,6 +113,7 @@ final class TableHistory {
     static TableHistory read(DataInput in, TableId table) throws IOException {
         TableHistory history = new TableHistory(in.readLong(), in.readBoolean());
         history.hasRows = in.readBoolean();
+ history.rowsToldKey = in.readBoolean();
         history.lastShape = readNames(in);
         List<String> names = readNames(in);
         for (int at = 0; at < names.size(); at += 2) {

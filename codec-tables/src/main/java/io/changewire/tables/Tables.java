@@ -108,7 +108,7 @@ final class Tables {
             if (!table.fits(change.schema())) {
                 derive(
                         Derivation.changes(
-                                table.structure(), change, table.history().lastShape()),
+                                table.structure(), change, table.history()),
                         stamp);
             }
             table.add(change, stamp);

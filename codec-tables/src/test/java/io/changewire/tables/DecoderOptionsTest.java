@@ -148,4 +148,20 @@ class DecoderOptionsTest {
         // Only the text can tell this rename from a drop and an add.
         assertThatThrownBy(() -> state.add(events.get(5))).isInstanceOf(FoldException.class);
     }
+
+    @Test
+    void sqlServersTableChangesTellWhatItSendsNoTextFor() {
+        String message = """
+                {"source":{"connector":"sqlserver","db":"shop","schema":"dbo","table":"t","ts_ms":%d},"databaseName":"shop",
+                 "schemaName":"dbo","ddl":null,"tableChanges":[{"type":"%s","id":"\\"shop\\".\\"dbo\\".\\"t\\"","table":{
+                 "primaryKeyColumnNames":["Id"],"columns":[{"name":"Id","typeName":"int identity","length":10,"scale":0,"optional":false},%s]}}]}""";
+        String made = "{\"name\":\"made on\",\"typeName\":\"datetime2\",\"length\":27,\"scale\":7,\"optional\":true}";
+        String price = "{\"name\":\"Price\",\"typeName\":\"decimal\",\"length\":8,\"scale\":2,\"optional\":true}";
+        messages.add(message.formatted(1000, "CREATE", made));
+        messages.add(message.formatted(2000, "ALTER", made + "," + price));
+        TableStructure table = Events.stateOf(decode("debezium-json", Map.of())).tables().get(0);
+
+        assertThat(table.key()).containsExactly("Id");
+        assertThat(table.columns()).map(column -> column.name() + " " + column.type().kind()).containsExactly("Id INT", "made on ANY", "Price DECIMAL");
+    }
 }

@@ -94,7 +94,12 @@ class FoldTest {
     }
 
     @Test
-    void aTableWithoutAKeyIsAMultiset() {
+    void minimalImagesOfAnUnknownTableNeverReplaceARow() {
+        assertThat(drain(log.update("t", "id=1", "id=2"), log.update("t", "id=3", "a=1")))
+                .containsExactly("CreateTable t", "MOVE 1 to {id=2}", "AddColumn t", "MERGE {id=3, a=1}");
+    }
+
+    @Test void aTableWithoutAKeyIsAMultiset() {
         assertThat(drain(
                         log.insert("t", "a=1"),
                         log.insert("t", "a=1"),

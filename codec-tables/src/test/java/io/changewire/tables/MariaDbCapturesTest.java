@@ -68,24 +68,43 @@ class MariaDbCapturesTest {
     @ParameterizedTest
     @MethodSource("shortCaptures")
     void everyTableEqualsTheDatabases(Path capture) {
+        check(capture, null, "");
+    }
+
+    /** Debezium's types are not those that the DDL declares. With the DDL, some of its losses can be detected. */
+    @ParameterizedTest
+    @ValueSource(strings = {"debezium-json.jsonl", "debezium-avro.frames"})
+    void debeziumsRowsTakeTheTypesOfTheDdl(String name) {
+        check(TestData.capture("types", name), TestData.capture("types", "canal-json.jsonl"), "|t_int stops");
+    }
+
+    private static void check(Path capture, Path ddl, String moreLosses) {
         String scenario = TestData.scenario(capture);
         Database truth = Server.afterWorkload(scenario);
         Set<String> differences = new TreeSet<>();
-        for (List<String> tables : scenario.startsWith("perf-")
-                ? List.of(truth.tables())
-                : truth.tables().stream().map(List::of).toList()) {
-            try {
-                compare(capture, tables, truth, differences);
-            } catch (FoldException e) {
-                differences.add(e.table().name() + " stops");
-            }
-        }
-        String lost = LOSSES.entrySet().stream()
+        List<ChangeEvent> events = new ArrayList<>();
+if (ddl != null) {
+events.addAll(TestData.decodeAll(Codecs.decoder("auto"), TestData.messages(ddl)));
+events.removeIf(RowChange.class::isInstance);
+}
+events.addAll(TestData.decodeAll(Codecs.decoder("auto", options(capture, truth)), TestData.messages(capture)));
+for (List<String> tables = new ArrayList<>(truth.tables()); ; ) {
+try {
+compare(events, tables, truth, differences);
+break;
+} catch (FoldException e) {
+// The other tables are compared without the one that stops.
+assertThat(tables.remove(e.table().name())).isTrue();
+events.removeIf(event -> event.table().equals(e.table()));
+differences.add(e.table().name() + " stops");
+}
+}
+String lost = LOSSES.entrySet().stream()
                 .filter(loss -> (scenario + "/" + TestData.name(capture)).matches(loss.getKey()))
                 .map(Map.Entry::getValue)
                 .collect(Collectors.joining("|"));
 
-        assertThat(differences).allMatch(difference -> difference.matches(lost));
+        assertThat(differences).allMatch(difference -> difference.matches(lost + moreLosses));
     }
 
     @Tag("full")
@@ -95,12 +114,10 @@ class MariaDbCapturesTest {
         everyTableEqualsTheDatabases(capture);
     }
 
-    private static void compare(Path capture, List<String> tables, Database truth, Set<String> differences) {
+    private static void compare(List<ChangeEvent> events, List<String> tables, Database truth, Set<String> differences) {
         LatestState state = new LatestState();
         Fold fold = new Fold();
         Copy copy = new Copy();
-        List<ChangeEvent> events =
-                TestData.decodeAll(Codecs.decoder("auto", options(capture, tables, truth)), TestData.messages(capture));
         for (int index = 0; index < events.size(); index++) {
             state.add(events.get(index));
             fold.add(events.get(index));
@@ -141,10 +158,9 @@ class MariaDbCapturesTest {
     }
 
     /** What a user gives: the zone, and for a producer that does not send them, the keys and the types. */
-    private static Map<String, String> options(Path capture, List<String> tables, Database truth) {
+    private static Map<String, String> options(Path capture, Database truth) {
         Map<String, String> options = new HashMap<>(TestData.options(capture));
         options.put("repeated-times", "earlier");
-        options.put("include-tables", tables.size() > 1 ? ".*" : ".*\\." + tables.get(0));
         if (TestData.name(capture).contains("avro")) {
             options.put(
                     "schema-dir",

@@ -79,7 +79,12 @@ class HiddenCapturesTest {
         assertThat(hidden).hasSameSizeAs(plain);
         for (int i = 0; i < plain.size(); i++) {
             Map<String, String> extras = new HashMap<>(plain.get(i).source().extras());
-            extras.keySet().removeAll(Set.of("query", "message.content"));
+            extras.keySet().removeAll(Set.of("query", "message.content", "table-definition"));
+            if (plain.get(i).kind() == ChangeEvent.Kind.SCHEMA_CHANGE) {
+                Map<String, String> notes = new HashMap<>(hidden.get(i).source().extras());
+                notes.keySet().retainAll(Set.of("excluded-columns", "hashed-columns"));
+                extras.putAll(notes);
+            }
             assertThat(hidden.get(i).source())
                     .isEqualTo(plain.get(i).source().toBuilder().extras(extras).build());
             if (plain.get(i) instanceof RowChange change) {

@@ -186,7 +186,7 @@ final class Catalog {
             return;
         }
         TableChange spelled = TableNames.respelled(
- inZoneOfRows(before, change),
+                inZoneOfRows(before, change),
                 change.table(),
                 name -> before.indexOf(name) < 0
                         ? name
@@ -196,8 +196,10 @@ final class Catalog {
 
     /** A TIMESTAMP that rows give as a wall-clock time stays one when a statement declares it again. */
     private static TableChange inZoneOfRows(TableStructure before, TableChange change) {
-        if (change instanceof ModifyColumn modify && before.indexOf(modify.column().name()) >= 0) {
-            ColumnType now = before.columns().get(before.indexOf(modify.column().name())).type();
+        if (change instanceof ModifyColumn modify
+                && before.indexOf(modify.column().name()) >= 0) {
+            ColumnType now =
+                    before.columns().get(before.indexOf(modify.column().name())).type();
             ColumnType type = Derivation.inZoneOfRows(modify.column().type(), now);
             return new ModifyColumn(modify.table(), Derivation.retyped(modify.column(), type), modify.place());
         }

@@ -44,8 +44,8 @@ final class Derivation {
     }
 
     /** What the structure needs before it can hold the row. */
- static List<Clause> changes(TableStructure structure, RowChange row, TableHistory history) {
-RowSchema schema = row.schema();
+    static List<Clause> changes(TableStructure structure, RowChange row, TableHistory history) {
+        RowSchema schema = row.schema();
         TableId table = structure.table();
         List<Clause> changes = new ArrayList<>();
         String previous = null;
@@ -179,11 +179,11 @@ RowSchema schema = row.schema();
         List<String> known = structure.key();
         List<String> told = schema.keyColumns();
         if (known.isEmpty()) {
-return !told.isEmpty();
-}
-if (told.isEmpty()) {
-return history.rowsToldKey() && known.stream().allMatch(name -> schema.indexOf(name) >= 0);
-}
+            return !told.isEmpty();
+        }
+        if (told.isEmpty()) {
+            return history.rowsToldKey() && known.stream().allMatch(name -> schema.indexOf(name) >= 0);
+        }
         return !structure.declared()
                 && !(known.containsAll(told)
                         && known.stream().allMatch(name -> told.contains(name) || schema.indexOf(name) < 0));

@@ -57,13 +57,14 @@ final class KeyedRows implements RowSet {
             Object oldKey = keys.of(before, after);
             if (!oldKey.equals(key)) {
                 move(oldKey, Rows.over(before, after, schema), key, row, mayLackColumns, stamp);
- return;
+                return;
             }
         }
         Entry entry = settled(key);
         if (!isLate(key, entry, stamp)) {
             RowImage merged = isLive(entry) ? Rows.over(row, requireNonNull(entry).row, schema) : row;
-            boolean replaces = (entry != null && entry.kind == NetChange.Kind.PUT) || (!mayLackColumns && Rows.isWhole(merged));
+            boolean replaces =
+                    (entry != null && entry.kind == NetChange.Kind.PUT) || (!mayLackColumns && Rows.isWhole(merged));
             set(key, entry, replaces ? NetChange.Kind.PUT : NetChange.Kind.MERGE, merged, stamp);
         }
     }
@@ -73,7 +74,7 @@ final class KeyedRows implements RowSet {
     }
 
     private void move(Object oldKey, RowImage oldRow, Object key, RowImage row, boolean mayLackColumns, Stamp stamp) {
- settled(oldKey);
+        settled(oldKey);
         Entry target = settled(key);
         Entry origin = entries.get(oldKey);
         boolean isPartial = mayLackColumns || !Rows.isWhole(row);
@@ -86,7 +87,9 @@ final class KeyedRows implements RowSet {
             order.rememberCarried(oldKey, stamp);
         }
         RowImage moved = isPartial ? completed(oldKey, origin, key, target, row, stamp) : row;
-        if (keepsState || (!mayLackColumns && Rows.isWhole(moved)) || (origin != null && origin.kind == NetChange.Kind.PUT)) {
+        if (keepsState
+                || (!mayLackColumns && Rows.isWhole(moved))
+                || (origin != null && origin.kind == NetChange.Kind.PUT)) {
             if (!isReused) {
                 remove(oldKey, oldRow, stamp);
             }

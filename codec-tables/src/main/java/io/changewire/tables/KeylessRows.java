@@ -20,13 +20,13 @@ final class KeylessRows implements RowSet {
     private final boolean keepsState;
     private final boolean wasSeenEmpty;
     private final Runnable endStep;
-private Map<String, Copies> rows = new LinkedHashMap<>();
+    private Map<String, Copies> rows = new LinkedHashMap<>();
 
     /** The sets of columns that the rows so far have had present. */
     private final Set<BitSet> shapes = new LinkedHashSet<>();
 
     KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use, boolean wasSeenEmpty, Runnable endStep) {
- this.endStep = endStep;
+        this.endStep = endStep;
         this.wasSeenEmpty = wasSeenEmpty;
         table = structure.table();
         this.schema = schema;
@@ -160,10 +160,10 @@ private Map<String, Copies> rows = new LinkedHashMap<>();
     @Override
     public void forEach(BiConsumer<RowImage, Stamp> action) {
         for (Copies copies : rows.values()) {
- if (copies.count < 0) {
- checkCanBeOlderThanInput();
-}
- for (long copy = 0; copy < copies.count; copy++) {
+            if (copies.count < 0) {
+                checkCanBeOlderThanInput();
+            }
+            for (long copy = 0; copy < copies.count; copy++) {
                 action.accept(copies.row, copies.stamp);
             }
         }

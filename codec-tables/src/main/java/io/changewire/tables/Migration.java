@@ -20,7 +20,7 @@ final class Migration {
 
     private final boolean[] converts;
     private final boolean keepsValues;
-private final boolean keepsRows;
+    private final boolean keepsRows;
 
     Migration(TableChange change, TableStructure before, TableStructure after) {
         this.before = before;
@@ -42,14 +42,15 @@ private final boolean keepsRows;
         keepsRows = same && !(change instanceof RenameColumn);
         keepsValues = IntStream.range(0, sources.length)
                 .filter(index -> converts[index])
-                .allMatch(index -> nullable(schema.column(index).type()).equals(nullable(before.columns().get(sources[index]).type())));
+                .allMatch(index -> nullable(schema.column(index).type())
+                        .equals(nullable(before.columns().get(sources[index]).type())));
     }
 
     private static ColumnType nullable(ColumnType type) {
- return type.toBuilder().nullable(true).build();
-}
+        return type.toBuilder().nullable(true).build();
+    }
 
-RowImage apply(RowImage old) {
+    RowImage apply(RowImage old) {
         if (keepsRows) {
             return old;
         }

@@ -11,7 +11,7 @@ sealed interface RowSet permits KeyedRows, KeylessRows {
     void insert(RowImage row, Stamp stamp);
 
     /** {@code mayLackColumns} says that the table can have columns which no row has shown yet. */
- void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Stamp stamp);
+    void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Stamp stamp);
 
     void delete(RowImage before, Stamp stamp);
 

@@ -86,7 +86,7 @@ final class Table {
                 rows.update(
                         before == null ? null : projection.apply(before),
                         replaces ? Rows.over(row, defaults, schema) : row,
- before != null && !structure.declared() && !TableHistory.looksWhole(change, structure),
+                        before != null && !structure.declared() && !TableHistory.looksWhole(change, structure),
                         stamp);
             }
             case DELETE -> {

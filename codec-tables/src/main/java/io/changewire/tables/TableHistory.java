@@ -6,6 +6,7 @@ import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.internal.table.GhostTables;
+import io.changewire.tables.TableChange.ChangeKey;
 import io.changewire.tables.TableChange.RenameColumn;
 import io.changewire.tables.TableChange.RenameTable;
 import java.io.DataInput;
@@ -22,7 +23,7 @@ final class TableHistory {
     private final List<RenameColumn> renames = new ArrayList<>();
     private final boolean isWhole;
     private boolean rowsToldKey;
-private boolean hasRows;
+    private boolean hasRows;
 
     /** The columns of the last row that looked whole, by which a derived table tells a rename. */
     private List<String> lastShape = List.of();
@@ -49,11 +50,11 @@ private boolean hasRows;
     }
 
     /** Whether rows have named a key, so that a row which names none shows that the key was dropped. */
-boolean rowsToldKey() {
-return rowsToldKey;
-}
+    boolean rowsToldKey() {
+        return rowsToldKey;
+    }
 
-/** The renames of a ghost's columns. Other tables keep none. */
+    /** The renames of a ghost's columns. Other tables keep none. */
     List<RenameColumn> renames() {
         return renames;
     }
@@ -70,14 +71,14 @@ return rowsToldKey;
             renames.add(rename);
         }
         rowsToldKey &= !(change instanceof ChangeKey);
- lastShapeSchema = null;
+        lastShapeSchema = null;
         lastShape = lastShape.stream().filter(name -> after.indexOf(name) >= 0).toList();
     }
 
     @SuppressWarnings("ReferenceEquality") // A decoder gives rows of one layout the same schema.
     void sawRow(RowChange change, TableStructure structure) {
         hasRows = true;
- rowsToldKey |= !change.keyColumns().isEmpty();
+        rowsToldKey |= !change.keyColumns().isEmpty();
         if (change.schema() != lastShapeSchema && looksWhole(change, structure)) {
             lastShapeSchema = change.schema();
             lastShape = change.schema().columns().stream().map(Column::name).toList();
@@ -85,13 +86,14 @@ return rowsToldKey;
     }
 
     /** Whether a change seems to hold every column of its table. A minimal update's old row is only its key. */
- static boolean looksWhole(RowChange change, TableStructure structure) {
+    static boolean looksWhole(RowChange change, TableStructure structure) {
         RowImage before = change.before();
         return switch (change.operation()) {
             case INSERT -> true;
             // Only MySQL's producers leave the columns that were not logged out of the schema.
             case UPDATE ->
-                change.schema().hasWholeRows() || !change.table().schema().isEmpty()
+                change.schema().hasWholeRows()
+                        || !change.table().schema().isEmpty()
                         || (before != null && before.size() > structure.key().size() && Rows.isWhole(before));
             case DELETE -> false;
         };
@@ -101,7 +103,7 @@ return rowsToldKey;
         out.writeLong(createdAt);
         out.writeBoolean(isWhole);
         out.writeBoolean(hasRows);
- out.writeBoolean(rowsToldKey);
+        out.writeBoolean(rowsToldKey);
         writeNames(lastShape, out);
         writeNames(
                 renames.stream()
@@ -113,7 +115,7 @@ return rowsToldKey;
     static TableHistory read(DataInput in, TableId table) throws IOException {
         TableHistory history = new TableHistory(in.readLong(), in.readBoolean());
         history.hasRows = in.readBoolean();
- history.rowsToldKey = in.readBoolean();
+        history.rowsToldKey = in.readBoolean();
         history.lastShape = readNames(in);
         List<String> names = readNames(in);
         for (int at = 0; at < names.size(); at += 2) {

@@ -106,10 +106,7 @@ final class Tables {
         }
         if (table.order().admit(id, stamp, journal.number())) {
             if (!table.fits(change.schema())) {
-                derive(
-                        Derivation.changes(
-                                table.structure(), change, table.history()),
-                        stamp);
+                derive(Derivation.changes(table.structure(), change, table.history()), stamp);
             }
             table.add(change, stamp);
         }

@@ -159,9 +159,12 @@ class DecoderOptionsTest {
         String price = "{\"name\":\"Price\",\"typeName\":\"decimal\",\"length\":8,\"scale\":2,\"optional\":true}";
         messages.add(message.formatted(1000, "CREATE", made));
         messages.add(message.formatted(2000, "ALTER", made + "," + price));
-        TableStructure table = Events.stateOf(decode("debezium-json", Map.of())).tables().get(0);
+        TableStructure table =
+                Events.stateOf(decode("debezium-json", Map.of())).tables().get(0);
 
         assertThat(table.key()).containsExactly("Id");
-        assertThat(table.columns()).map(column -> column.name() + " " + column.type().kind()).containsExactly("Id INT", "made on ANY", "Price DECIMAL");
+        assertThat(table.columns())
+                .map(column -> column.name() + " " + column.type().kind())
+                .containsExactly("Id INT", "made on ANY", "Price DECIMAL");
     }
 }

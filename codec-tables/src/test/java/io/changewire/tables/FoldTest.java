@@ -99,7 +99,8 @@ class FoldTest {
                 .containsExactly("CreateTable t", "MOVE 1 to {id=2}", "AddColumn t", "MERGE {id=3, a=1}");
     }
 
-    @Test void aTableWithoutAKeyIsAMultiset() {
+    @Test
+    void aTableWithoutAKeyIsAMultiset() {
         assertThat(drain(
                         log.insert("t", "a=1"),
                         log.insert("t", "a=1"),

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
+import io.changewire.ColumnType;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
+import io.changewire.RowSchema;
 import io.changewire.SchemaChange;
 import io.changewire.Source;
 import io.changewire.Statement;
@@ -98,22 +100,27 @@ class LatestStateTest {
     @Test
     void aTimestampWithoutAZoneOutlivesItsRedeclaration() {
         TableId moment = TableId.of("timezone", "moment");
-        TestData.decodeAll(Codecs.decoder("auto"), TestData.messages(TestData.capture("timezone", "canal-json.jsonl"))).forEach(state::add);
+        TestData.decodeAll(Codecs.decoder("auto"), TestData.messages(TestData.capture("timezone", "canal-json.jsonl")))
+                .forEach(state::add);
         List<RowImage> before = state.rows(moment);
-        state.add(new SchemaChange(SchemaChange.Type.ALTER, moment, "ALTER TABLE moment MODIFY ts TIMESTAMP(3) NULL", log.next()));
+        state.add(new SchemaChange(
+                SchemaChange.Type.ALTER, moment, "ALTER TABLE moment MODIFY ts TIMESTAMP(3) NULL", log.next()));
 
         assertThat(state.rows(moment)).hasSize(4).isEqualTo(before);
     }
 
     @Test
     void rowsThatStopNamingTheirKeyAreNoLongerMerged() {
-        RowSchema keyless = RowSchema.builder(T).column("id", ColumnType.Kind.INT).build();
-        RowChange twin = RowChange.insert(RowImage.builder(keyless).set("id", 1).build()).build();
+        RowSchema keyless =
+                RowSchema.builder(T).column("id", ColumnType.Kind.INT).build();
+        RowChange twin =
+                RowChange.insert(RowImage.builder(keyless).set("id", 1).build()).build();
 
         assertThat(rowsAfter(log.insert("t", "id=1"), twin)).isEqualTo("[{id=1}, {id=1}]");
     }
 
-    @Test void aRowThatContradictsTheDdlStops() {
+    @Test
+    void aRowThatContradictsTheDdlStops() {
         assertStops("a row has the column b", log.ddl(CREATE), log.insert("t", "id=1 b=secret"));
         assertStops("column a, sent as TEXT,", log.insert("t", "id=1 a=secret"));
     }

@@ -83,23 +83,23 @@ class MariaDbCapturesTest {
         Database truth = Server.afterWorkload(scenario);
         Set<String> differences = new TreeSet<>();
         List<ChangeEvent> events = new ArrayList<>();
-if (ddl != null) {
-events.addAll(TestData.decodeAll(Codecs.decoder("auto"), TestData.messages(ddl)));
-events.removeIf(RowChange.class::isInstance);
-}
-events.addAll(TestData.decodeAll(Codecs.decoder("auto", options(capture, truth)), TestData.messages(capture)));
-for (List<String> tables = new ArrayList<>(truth.tables()); ; ) {
-try {
-compare(events, tables, truth, differences);
-break;
-} catch (FoldException e) {
-// The other tables are compared without the one that stops.
-assertThat(tables.remove(e.table().name())).isTrue();
-events.removeIf(event -> event.table().equals(e.table()));
-differences.add(e.table().name() + " stops");
-}
-}
-String lost = LOSSES.entrySet().stream()
+        if (ddl != null) {
+            events.addAll(TestData.decodeAll(Codecs.decoder("auto"), TestData.messages(ddl)));
+            events.removeIf(RowChange.class::isInstance);
+        }
+        events.addAll(TestData.decodeAll(Codecs.decoder("auto", options(capture, truth)), TestData.messages(capture)));
+        for (List<String> tables = new ArrayList<>(truth.tables()); ; ) {
+            try {
+                compare(events, tables, truth, differences);
+                break;
+            } catch (FoldException e) {
+                // The other tables are compared without the one that stops.
+                assertThat(tables.remove(e.table().name())).isTrue();
+                events.removeIf(event -> event.table().equals(e.table()));
+                differences.add(e.table().name() + " stops");
+            }
+        }
+        String lost = LOSSES.entrySet().stream()
                 .filter(loss -> (scenario + "/" + TestData.name(capture)).matches(loss.getKey()))
                 .map(Map.Entry::getValue)
                 .collect(Collectors.joining("|"));
@@ -114,7 +114,8 @@ String lost = LOSSES.entrySet().stream()
         everyTableEqualsTheDatabases(capture);
     }
 
-    private static void compare(List<ChangeEvent> events, List<String> tables, Database truth, Set<String> differences) {
+    private static void compare(
+            List<ChangeEvent> events, List<String> tables, Database truth, Set<String> differences) {
         LatestState state = new LatestState();
         Fold fold = new Fold();
         Copy copy = new Copy();

@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-arrow</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>codec-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.changewire.Column;
 import io.changewire.ColumnType;
 import io.changewire.DecodeException;
+import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.UnavailableException;
@@ -43,6 +44,9 @@ public final class CellRow extends RowImage {
     final byte[] bytes;
     final long[] cells;
     private final Object @Nullable [] objects;
+
+    // It fills what would be padding. A thread that does not see it yet only stores the change afresh.
+    private @Nullable RowChange restored;
 
     /**
      * A row over undecoded values. The arrays are not copied, so the caller must never change them again, and they
@@ -227,6 +231,17 @@ public final class CellRow extends RowImage {
     /** The row's own array, which must not be changed. */
     public byte[] bytes() {
         return bytes;
+    }
+
+    /** Notes that {@link #bytes()} are the whole stored form of this change, which was just restored from them. */
+    public void markRestored(RowChange change) {
+        restored = change;
+    }
+
+    /** Whether {@link #bytes()} are the whole stored form of this very change. */
+    @SuppressWarnings("ReferenceEquality") // A copy of the change can differ in all else and still share this row.
+    public boolean isStoredFormOf(RowChange change) {
+        return restored == change;
     }
 
     /** Whether the cell itself is NULL. Unlike {@link #isNull(int)} it reads no value, and never throws. */

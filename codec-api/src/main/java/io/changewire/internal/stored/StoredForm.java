@@ -4,6 +4,7 @@ import io.changewire.ChangeEvent;
 import io.changewire.EventSerializer;
 import io.changewire.RowChange;
 import io.changewire.RowKey;
+import io.changewire.internal.cell.CellRow;
 import io.changewire.internal.cell.Cells;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -25,14 +26,23 @@ public final class StoredForm {
     public static void write(ChangeEvent event, DataOutput out) throws IOException {
         if (event instanceof RowChange change) {
             StoredSchemas.Written schema = StoredSchemas.of(change.schema());
-            write(EventSerializer.VERSION, schema.form, StoredFormWriter.of(change, schema), out);
+            CellRow row = CellRow.of(change.row());
+            // An engine passes most restored events on as they are, and one reader opens the values of every version.
+            StoredOutput values = row.isStoredFormOf(change)
+                    ? StoredOutput.holding(row.bytes())
+                    : StoredFormWriter.of(change, schema);
+            write(EventSerializer.VERSION, schema.form, values, out);
         } else {
             write(EventSerializer.VERSION, NO_SCHEMA, StoredFormWriter.withoutRows(event), out);
         }
     }
 
     public static ChangeEvent read(DataInput in) throws IOException {
-        return read(in, StoredFormReader::event);
+        ChangeEvent event = read(in, StoredFormReader::event);
+        if (event instanceof RowChange change) {
+            CellRow.of(change.row()).markRestored(change);
+        }
+        return event;
     }
 
     public static void writeKey(RowKey key, DataOutput out) throws IOException {

@@ -17,7 +17,17 @@ final class StoredOutput implements RowImage.Utf8Consumer<RuntimeException> {
     private int size;
 
     StoredOutput(int capacity) {
-        buffer = new byte[capacity];
+        this(new byte[capacity], 0);
+    }
+
+    private StoredOutput(byte[] buffer, int size) {
+        this.buffer = buffer;
+        this.size = size;
+    }
+
+    /** What was written earlier. The array is not copied. */
+    static StoredOutput holding(byte[] form) {
+        return new StoredOutput(form, form.length);
     }
 
     /** The array whose first {@link #size()} bytes have been written. */

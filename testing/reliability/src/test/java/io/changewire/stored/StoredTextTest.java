@@ -41,7 +41,21 @@ class StoredTextTest {
         assertThat(events).isNotEmpty();
         for (ChangeEvent event : events) {
             assertThat(Facts.of(stored(stored(event)))).isEqualTo(Facts.of(event));
+            if (stored(event) instanceof RowChange restored) {
+                // A copy is written value by value, where the restored change itself is written as it was read.
+                assertThat(Facts.of(stored(restored.toBuilder().build()))).isEqualTo(Facts.of(event));
+            }
         }
+    }
+
+    @Test
+    void anEditOfARestoredChangeIsStoredWithIt() throws IOException {
+        RowChange restored = (RowChange) stored(maxwell("", "\"type\":\"insert\",\"data\":{\"c\":1}"));
+
+        assertThat(stored(RowChange.delete(restored.row()).rowIndex(7).build()))
+                .isEqualTo(RowChange.delete(restored.row()).rowIndex(7).build());
+        assertThat(((RowChange) stored(restored.toBuilder().after(restored.row().with("c", 2L)).build())).row())
+                .hasToString("{c=2}");
     }
 
     @ParameterizedTest

@@ -1,8 +1,13 @@
 package io.changewire.internal.table;
 
+import io.changewire.ChangeEvent;
+import io.changewire.Operation;
+import io.changewire.RowChange;
 import io.changewire.Source;
 import io.changewire.UnavailableException;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The order in the database of events that came through different partitions. */
 public final class LogOrder {
@@ -17,13 +22,35 @@ public final class LogOrder {
         }
         long time = millis(one);
         long otherTime = millis(other);
+        if (time == otherTime && time != 0 && one.position().isEmpty()) {
+            // Canal's JSON has the database's time in whole seconds, and its own in milliseconds.
+            time = millis(one::captureTime);
+            otherTime = millis(other::captureTime);
+        }
         return time == 0 || otherTime == 0 ? 0 : Long.compare(time, otherTime);
+    }
+
+    /**
+     * Which of two partitions' next events goes first. At one position, Debezium has a snapshot's DDL and then its rows,
+     * or the delete of a change of key and then its insert.
+     */
+    public static int compare(ChangeEvent one, ChangeEvent other) {
+        int order = compare(one.source(), other.source());
+        return order != 0 ? order : Integer.compare(rank(one), rank(other));
+    }
+
+    private static int rank(ChangeEvent event) {
+        return !(event instanceof RowChange change) ? 0 : change.operation() == Operation.DELETE ? 1 : 2;
     }
 
     /** The time of the event, or 0 if it is not known. */
     public static long millis(Source source) {
+        return millis(source::time);
+    }
+
+    private static long millis(Supplier<Optional<Instant>> time) {
         try {
-            return source.time().map(Instant::toEpochMilli).orElse(0L);
+            return time.get().map(Instant::toEpochMilli).orElse(0L);
         } catch (UnavailableException e) {
             return 0;
         }

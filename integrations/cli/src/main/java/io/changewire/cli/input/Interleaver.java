@@ -2,11 +2,7 @@ package io.changewire.cli.input;
 
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
-import io.changewire.Operation;
-import io.changewire.RowChange;
-import io.changewire.UnavailableException;
 import io.changewire.internal.table.LogOrder;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -64,29 +60,12 @@ final class Interleaver {
         return true;
     }
 
-    /** A message without events goes first. So does the delete of a change of key, whose insert has the same position. */
+    /** A message without events goes first. */
     private static boolean precedes(@Nullable ChangeEvent one, @Nullable ChangeEvent other) {
         if (one == null || other == null) {
             return other != null;
         }
-        int order = LogOrder.compare(one.source(), other.source());
-        if (order == 0 && one.source().position().isEmpty()) {
-            // Canal's JSON has the database's time in whole seconds, and its own in milliseconds.
-            order = captureTime(one).compareTo(captureTime(other));
-        }
-        return order != 0 ? order < 0 : isDelete(one) && !isDelete(other);
-    }
-
-    private static Instant captureTime(ChangeEvent event) {
-        try {
-            return event.source().captureTime().orElse(Instant.EPOCH);
-        } catch (UnavailableException e) {
-            return Instant.EPOCH;
-        }
-    }
-
-    private static boolean isDelete(ChangeEvent event) {
-        return event instanceof RowChange change && change.operation() == Operation.DELETE;
+        return LogOrder.compare(one, other) < 0;
     }
 
     private final class Queue {

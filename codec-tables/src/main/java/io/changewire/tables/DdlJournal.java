@@ -161,7 +161,7 @@ final class DdlJournal {
     }
 
     void read(DataInput in) throws IOException {
-        count = in.readLong();
+        count = Math.max(count, in.readLong());
         for (int left = in.readInt(); left > 0; left--) {
             numbers.put(in.readLong(), in.readLong());
         }

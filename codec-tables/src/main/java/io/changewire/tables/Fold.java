@@ -44,8 +44,8 @@ public final class Fold {
     }
 
     /**
-     * What the fold knows of its tables, without rows. Save it after {@link #drain()}, with the batch's offsets. It needs
-     * saving only after a batch that had a {@link Step.Restructure}. Every later release reads it.
+     * What the fold knows of its tables, without rows. Save it after {@link #drain()}, with the batch's offsets. With one
+     * partition it needs saving only after a batch that had a {@link Step.Restructure}. Every later release reads it.
      */
     public byte[] save() {
         return save(table -> true);

@@ -2,6 +2,9 @@ package io.changewire.tables;
 
 import io.changewire.TableId;
 import io.changewire.internal.table.LogOrder;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -97,6 +100,27 @@ final class PartitionOrder {
         if (rows.values().stream().anyMatch(row -> row.overtook(stamp))) {
             throw outOfOrder(table);
         }
+    }
+
+    /** A fold is saved after a drain, so each partition's last row is a drained one. */
+    void write(DataOutput out) throws IOException {
+        Stamp.write(emptied, out);
+        Stamp.write(redefined, out);
+        out.writeLong(statementsBeforeLastRow);
+        for (Stamp row : latest().values()) {
+            Stamp.write(row, out);
+        }
+        Stamp.write(null, out);
+    }
+
+    void read(DataInput in) throws IOException {
+        emptied = Stamp.read(in);
+        redefined = Stamp.read(in);
+        statementsBeforeLastRow = in.readLong();
+        for (Stamp row = Stamp.read(in); row != null; row = Stamp.read(in)) {
+            latest.put(row.partition(), row);
+        }
+        sawDrain();
     }
 
     static FoldException outOfOrder(TableId table) {

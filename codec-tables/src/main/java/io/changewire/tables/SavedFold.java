@@ -10,12 +10,14 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.StreamCorruptedException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** The stored form of what a fold knows. A table is stored as an event: the insert of a row of its defaults. */
@@ -40,7 +42,9 @@ final class SavedFold {
                         out);
                 out.writeBoolean(structure.declared());
                 table.history().write(out);
+                table.order().write(out);
             }
+            writeGone(tables, wanted, out);
             tables.journal().write(out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -59,10 +63,32 @@ final class SavedFold {
             for (int count = in.readInt(); count > 0; count--) {
                 readTable(in, tables);
             }
+            readGone(in, tables);
             tables.journal().read(in);
         } catch (RuntimeException e) {
             throw new StreamCorruptedException(
                     "The saved fold is damaged: " + e.getClass().getName());
+        }
+    }
+
+    private static void writeGone(Tables tables, Predicate<TableId> wanted, DataOutput out) throws IOException {
+        for (Map.Entry<TableId, Tables.Gone> gone : tables.goneTables().entrySet()) {
+            TableId table = gone.getKey();
+            if (wanted.test(table)) {
+                Stamp.write(gone.getValue().stamp(), out);
+                out.writeBoolean(gone.getValue().keptRows());
+                out.writeUTF(table.database());
+                out.writeUTF(table.schema());
+                out.writeUTF(table.name());
+            }
+        }
+        Stamp.write(null, out);
+    }
+
+    private static void readGone(DataInput in, Tables tables) throws IOException {
+        for (Stamp stamp = Stamp.read(in); stamp != null; stamp = Stamp.read(in)) {
+            Tables.Gone gone = new Tables.Gone(stamp, in.readBoolean());
+            tables.goneTables().put(new TableId(in.readUTF(), in.readUTF(), in.readUTF()), gone);
         }
     }
 
@@ -78,7 +104,9 @@ final class SavedFold {
                     column.name(), column.type(), isKnown, isKnown ? defaults.get(column.name()) : null));
         }
         tables.seed(
-                new TableStructure(schema.table(), columns, schema.keyColumns(), declared),
-                TableHistory.read(in, schema.table()));
+                        new TableStructure(schema.table(), columns, schema.keyColumns(), declared),
+                        TableHistory.read(in, schema.table()))
+                .order()
+                .read(in);
     }
 }

@@ -54,11 +54,13 @@ final class Tables {
         seed(structure, new TableHistory(0, false));
     }
 
-    void seed(TableStructure structure, TableHistory history) {
+    Table seed(TableStructure structure, TableHistory history) {
         if (tables.containsKey(structure.table())) {
             throw new IllegalStateException(Messages.printable("The fold knows " + structure.table() + " already"));
         }
-        tables.put(structure.table(), new Table(structure, history, this));
+        Table table = new Table(structure, history, this);
+        tables.put(structure.table(), table);
+        return table;
     }
 
     void add(ChangeEvent event, int partition) {
@@ -259,7 +261,11 @@ final class Tables {
         return table == null ? new ArrayList<>() : table.liveRows();
     }
 
-    private record Gone(Stamp stamp, boolean keptRows) {}
+    Map<TableId, Gone> goneTables() {
+        return goneTables;
+    }
+
+    record Gone(Stamp stamp, boolean keptRows) {}
 
     /** What the fold is for. */
     enum Use {

@@ -176,7 +176,8 @@ public final class TargetRules {
         return permitted.contains(permission.key());
     }
 
-    private static void checkKeepsValues(TableId table, TableColumn before, TableColumn after) {
+    /** Whether a column's values are the same after the database has changed its type. */
+    public static boolean keepsValues(TableColumn before, TableColumn after) {
         ColumnType from = before.type();
         ColumnType to = after.type();
         // The database refuses to narrow these if a value does not fit, whereas it rounds a fraction.
@@ -186,14 +187,17 @@ public final class TargetRules {
                     case DECIMAL -> from.scale().equals(to.scale());
                     default -> false;
                 };
-        boolean keeps = differInZoneAtMost(from, to)
+        return differInZoneAtMost(from, to)
                 ? Widening.fraction(to) >= Widening.fraction(from)
                 : after.holdsAllOf(before) || narrowsSafely;
-        if (!keeps) {
+    }
+
+    private static void checkKeepsValues(TableId table, TableColumn before, TableColumn after) {
+        if (!keepsValues(before, after)) {
             throw new FoldException(
                     table,
-                    "the database converted the column " + before.name() + " from " + from + " to " + to
-                            + ", and no event sends the new values",
+                    "the database converted the column " + before.name() + " from " + before.type() + " to "
+                            + after.type() + ", and no event sends the new values",
                     RELOAD);
         }
     }

@@ -12,11 +12,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Many events in the stored form, with each schema once, for an engine's shuffle. Unlike a single stored event, a row
- * keeps the name of its format. The bytes have no version, so they must not outlive the job.
+ * keeps all that its schema tells, such as its format. The bytes have no version, so they must not outlive the job.
  */
 public final class StoredBatch {
     private static final int NO_SCHEMA = -1;
@@ -24,6 +25,7 @@ public final class StoredBatch {
 
     private final StoredOutput out = new StoredOutput(FIRST_BYTES);
     private final IdentityHashMap<RowSchema, Known> schemas = new IdentityHashMap<>();
+    private final StoredFormWriter writer = new StoredFormWriter(FIRST_BYTES);
 
     /** Adds the event at this index of the message at this offset. If a value is bad, it throws and adds nothing. */
     public void add(long offset, int index, ChangeEvent event) {
@@ -31,11 +33,12 @@ public final class StoredBatch {
         if (event instanceof RowChange change) {
             Known known = schemas.get(change.schema());
             StoredSchemas.Written schema = known == null ? StoredSchemas.of(change.schema()) : known.written;
-            values = StoredFormWriter.of(change, schema);
+            values = writer.again(change, schema);
             out.number(known == null ? schemas.size() : known.number);
             if (known == null) {
                 out.bytes(schema.form);
                 out.text(change.schema().format());
+                out.texts(List.copyOf(CellSchema.of(change.schema()).nullByDefault()));
                 schemas.put(change.schema(), new Known(schemas.size(), schema));
             }
         } else {
@@ -64,7 +67,7 @@ public final class StoredBatch {
         while (in.position() < bytes.length) {
             int number = in.integer();
             if (number == schemas.size()) {
-                schemas.add(inFormat(StoredSchemas.read(in.bytes()), in.text()));
+                schemas.add(completed(StoredSchemas.read(in.bytes()), in.text(), in.texts()));
             }
             RowSchema schema = number == NO_SCHEMA ? null : schemas.get(number);
             entries.add(new Entry(in.number(), in.integer(), schema, bytes, Cells.offset(in.span())));
@@ -72,7 +75,7 @@ public final class StoredBatch {
         return entries;
     }
 
-    private static RowSchema inFormat(RowSchema stored, String format) {
+    private static RowSchema completed(RowSchema stored, String format, List<String> nullByDefault) {
         RowSchema.Builder schema = RowSchema.builder(stored.table())
                 .key(stored.keyColumns())
                 .wholeRows(stored.hasWholeRows())
@@ -80,7 +83,7 @@ public final class StoredBatch {
         stored.columns().forEach(schema::column);
         CellReader[] readers = new CellReader[stored.size()];
         Arrays.setAll(readers, CellSchema.of(stored)::reader);
-        return new CellSchema(schema, readers);
+        return new CellSchema(schema, readers, Set.copyOf(nullByDefault));
     }
 
     private record Known(int number, StoredSchemas.Written written) {}

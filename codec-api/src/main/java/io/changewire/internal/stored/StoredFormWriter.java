@@ -47,7 +47,7 @@ final class StoredFormWriter {
     // The schemas of nested records, each of which is written once and then referred to.
     private @Nullable IdentityHashMap<RowSchema, Integer> nested;
 
-    private StoredFormWriter(int capacity) {
+    StoredFormWriter(int capacity) {
         out = new StoredOutput(capacity);
     }
 
@@ -55,6 +55,13 @@ final class StoredFormWriter {
         return new StoredFormWriter(
                         USUAL_EVENT_BYTES + USUAL_VALUE_BYTES * change.row().size())
                 .rowChange(change, schema);
+    }
+
+    /** As {@link #of(RowChange, StoredSchemas.Written)}, over what this writer wrote last. */
+    StoredOutput again(RowChange change, StoredSchemas.Written schema) {
+        out.clear();
+        nested = null;
+        return rowChange(change, schema);
     }
 
     static StoredOutput withoutRows(ChangeEvent event) {

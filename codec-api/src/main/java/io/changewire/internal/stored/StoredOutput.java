@@ -39,6 +39,10 @@ final class StoredOutput implements RowImage.Utf8Consumer<RuntimeException> {
         return size;
     }
 
+    void clear() {
+        size = 0;
+    }
+
     void code(int code) {
         reserve(1);
         buffer[size++] = (byte) code;

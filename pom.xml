@@ -86,7 +86,7 @@
     <!-- Flink's Kafka connector fails in Turkish, and short jobs gain nothing from the optimising compiler. -->
     <flink.argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=de</flink.argLine>
     <spark.version>4.0.5</spark.version>
-    <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
+    <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
     <arrow.version>19.0.0</arrow.version>
     <paimon.version>1.3.1</paimon.version>

@@ -12,12 +12,12 @@
 
   <artifactId>example-spark-jobs</artifactId>
   <name>Changewire example: Spark jobs</name>
-  <description>Structured Streaming from Kafka in Java, and a batch job in PySpark.</description>
+  <description>Structured Streaming from Kafka in Java and PySpark, to the console and to Iceberg.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The Kafka source of Spark 4.0 does not run on the kafka-clients that the test broker needs. -->
-    <spark.version>4.3.0</spark.version>
+    <spark.version>4.1.4</spark.version>
   </properties>
 
   <!-- Spark comes first, so that the tests run on its versions of what it shares with the broker. -->
@@ -38,7 +38,12 @@
       <groupId>io.changewire</groupId>
       <artifactId>codec-spark</artifactId>
       <version>${project.version}</version>
-      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>1.12.0</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -17,6 +17,7 @@
   <properties>
     <scala.line>2.12</scala.line>
     <spark.built>3.5.10</spark.built>
+    <iceberg.runtime>iceberg-spark-runtime-3.5_2.12</iceberg.runtime>
     <maven.test.skip>true</maven.test.skip>
   </properties>
 

@@ -18,6 +18,9 @@
   <properties>
     <scala.line>2.13</scala.line>
     <spark.built>${spark.version}</spark.built>
+    <!-- Iceberg has a jar for each minor version of Spark. -->
+    <iceberg.runtime>iceberg-spark-runtime-4.0_2.13</iceberg.runtime>
+    <iceberg.runtime.version>1.11.0</iceberg.runtime.version>
   </properties>
 
   <!-- What the bundle holds is optional, so that no one who depends on it gets a second copy. -->
@@ -25,6 +28,11 @@
     <dependency>
       <groupId>io.changewire</groupId>
       <artifactId>codec-sql</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-tables</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -184,6 +192,10 @@
                 <pattern>org.bson</pattern>
                 <shadedPattern>io.changewire.shaded.org.bson</shadedPattern>
               </relocation>
+              <relocation>
+                <pattern>net.sf.jsqlparser</pattern>
+                <shadedPattern>io.changewire.shaded.net.sf.jsqlparser</shadedPattern>
+              </relocation>
             </relocations>
             <filters>
               <filter>
@@ -240,6 +252,11 @@
                 <groupId>org.apache.spark</groupId>
                 <artifactId>spark-sql_${scala.line}</artifactId>
                 <version>${spark.built}</version>
+              </dependency>
+              <dependency>
+                <groupId>org.apache.iceberg</groupId>
+                <artifactId>${iceberg.runtime}</artifactId>
+                <version>${iceberg.runtime.version}</version>
               </dependency>
             </additionalClasspathDependencies>
           </configuration>

@@ -12,7 +12,7 @@
 
   <artifactId>codec-spark</artifactId>
   <name>Changewire for Spark 4</name>
-  <description>The SQL functions from_cdc and cdc_events, with every built-in format.</description>
+  <description>The SQL functions from_cdc and cdc_events, and NetChanges, with every built-in format.</description>
 
   <build>
     <finalName>changewire-spark</finalName>
@@ -45,6 +45,11 @@
                       <groupId>org.apache.spark</groupId>
                       <artifactId>spark-sql_2.13</artifactId>
                       <version>4.1.2</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.iceberg</groupId>
+                      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+                      <version>1.12.0</version>
                     </dependency>
                   </additionalClasspathDependencies>
                 </configuration>

@@ -24,13 +24,17 @@ record CallOptions(DecoderSpec decoder, Map<String, String> all) implements Seri
      * @param own the function's options
      */
     static CallOptions of(String format, Map<String, String> given, List<Option<?>> own) {
+        return of(SparkSession.active(), format, given, own);
+    }
+
+    static CallOptions of(SparkSession session, String format, Map<String, String> given, List<Option<?>> own) {
         Providers providers = Codecs.providers();
         List<Option<?>> ofDecoder = providers.decoderOptions(format);
         OptionKeys.requireKnown(given, "", "format " + format, List.of(ofDecoder, own));
         Settings.refuseSecrets(given, ofDecoder, "a query's text and plans");
 
         List<Option<?>> ofAnyDecoder = providers.decoderOptions(Codecs.AUTO);
-        Map<String, String> ofSession = Settings.of(SparkSession.active(), ofAnyDecoder);
+        Map<String, String> ofSession = Settings.of(session, ofAnyDecoder);
         OptionKeys.requireKnown(ofSession, Settings.PREFIX, "any format", List.of(ofAnyDecoder, FromCdc.OPTIONS));
         Map<String, String> all = OptionKeys.declaredBy(ofDecoder, ofSession);
         all.putAll(OptionKeys.declaredBy(own, ofSession));

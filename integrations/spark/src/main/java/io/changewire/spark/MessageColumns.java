@@ -23,7 +23,7 @@ import scala.Option;
  * source: {@code value} and any of {@code key}, {@code topic} and {@code headers}.
  */
 final class MessageColumns {
-    private static final DataType HEADERS =
+    static final DataType HEADERS =
             new ArrayType(new StructType().add("key", DataTypes.StringType).add("value", DataTypes.BinaryType), true);
 
     private final Expression message;

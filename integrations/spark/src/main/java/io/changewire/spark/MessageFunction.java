@@ -3,6 +3,7 @@ package io.changewire.spark;
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
+import io.changewire.DecoderSpec;
 import io.changewire.WireMessage;
 import io.changewire.internal.cache.BoundedCache;
 import io.changewire.internal.guard.Sieve;
@@ -73,11 +74,14 @@ public abstract sealed class MessageFunction implements Serializable permits Fro
         return array;
     }
 
+    /** A sieve on the decoder that all tasks of this call share in this JVM. */
+    static Sieve sieve(UUID call, DecoderSpec decoder) {
+        return new Sieve(decoder.format(), DECODERS.get(call, unused -> decoder.newDecoder()));
+    }
+
     private void convert(WireMessage message, List<InternalRow> rows) {
         if (sieve == null || converter == null) {
-            sieve = new Sieve(
-                    options.decoder().format(),
-                    DECODERS.get(id, call -> options.decoder().newDecoder()));
+            sieve = sieve(id, options.decoder());
             converter = newConverter();
         }
         EventConverter events = converter;

@@ -2,17 +2,24 @@ package io.changewire.spark;
 
 import io.changewire.ColumnType;
 import io.changewire.RowSchema;
+import io.changewire.internal.cache.BoundedCache;
+import io.changewire.tables.TableStructure;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Spark's types for Changewire's columns. */
 final class SparkTypes {
     /** The plain word TIMESTAMP means whichever type {@code spark.sql.timestampType} names. */
     private static final String INSTANT = "TIMESTAMP_LTZ";
+
+    // Spark's parser takes longer for a table's types than a fold does for a small batch of its rows.
+    private static final BoundedCache<String, DataType> PARSED =
+            BoundedCache.byValue(1 << 20, (name, type) -> 256 + 16L * name.length());
 
     private SparkTypes() {}
 
@@ -29,6 +36,18 @@ final class SparkTypes {
     /** A table's columns as Spark's DDL, with which {@code from_cdc} reads every value. */
     static String ddl(RowSchema schema) {
         return fields(schema, " ");
+    }
+
+    /** A table's columns, all nullable. */
+    static StructType of(TableStructure table) {
+        return new StructType(table.columns().stream()
+                .map(column -> DataTypes.createStructField(column.name(), of(column.type()), true))
+                .toArray(StructField[]::new));
+    }
+
+    /** The type that {@link #holding} names. */
+    static DataType of(ColumnType type) {
+        return PARSED.get(holding(type), DataType::fromDDL);
     }
 
     /** The type that holds every value of a column. Where Spark or its table formats have none, that is STRING. */

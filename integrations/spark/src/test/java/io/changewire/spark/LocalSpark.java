@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.changewire.testing.TestData;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -18,8 +20,12 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** One Spark application for all tests, and a new session of it for each. */
 abstract class LocalSpark {
+    /** A new folder for each run, which {@code mvn clean} removes. */
+    static final Path FILES =
+            Path.of("target", "files", UUID.randomUUID().toString()).toAbsolutePath();
+
     private static final SparkSession APPLICATION = SparkSession.builder()
-            .master("local[1]")
+            .master("local[2]")
             .config("spark.sql.extensions", "io.changewire.spark.ChangewireExtensions")
             .config("spark.driver.host", "127.0.0.1")
             .config("spark.driver.bindAddress", "127.0.0.1")
@@ -27,6 +33,12 @@ abstract class LocalSpark {
             .config("spark.sql.warehouse.dir", "target/warehouse")
             .config("spark.sql.shuffle.partitions", 1)
             .config("spark.sql.datetime.java8API.enabled", true)
+            .config("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
+            .config("spark.sql.catalog.lake.type", "hadoop")
+            .config("spark.sql.catalog.lake.warehouse", FILES.resolve("lake").toString())
+            // Hadoop's catalog cannot rename a table.
+            .config("spark.sql.catalog.memory", "org.apache.iceberg.spark.SparkCatalog")
+            .config("spark.sql.catalog.memory.catalog-impl", "org.apache.iceberg.inmemory.InMemoryCatalog")
             // Spark would otherwise interpret what it cannot compile, and say nothing.
             .config("spark.sql.codegen.fallback", false)
             .config("spark.sql.codegen.factoryMode", "CODEGEN_ONLY")

@@ -1,0 +1,247 @@
+package io.changewire.spark;
+
+import static io.changewire.spark.IcebergTable.quote;
+import static io.changewire.spark.IcebergTable.spell;
+import static java.util.stream.Collectors.joining;
+
+import io.changewire.TableId;
+import io.changewire.internal.table.TableFilter;
+import io.changewire.tables.FoldException;
+import io.changewire.tables.Step.Restructure;
+import io.changewire.tables.TableChange;
+import io.changewire.tables.TableChange.AddColumn;
+import io.changewire.tables.TableChange.CreateTable;
+import io.changewire.tables.TableChange.DropColumn;
+import io.changewire.tables.TableChange.DropTable;
+import io.changewire.tables.TableChange.ModifyColumn;
+import io.changewire.tables.TableChange.RemovePartition;
+import io.changewire.tables.TableChange.RenameColumn;
+import io.changewire.tables.TableChange.RenameTable;
+import io.changewire.tables.TableChange.TruncateTable;
+import io.changewire.tables.TableChange.Unknown;
+import io.changewire.tables.TableColumn;
+import io.changewire.tables.TableStructure;
+import io.changewire.tables.TargetRules;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies steps to Iceberg tables. Each change first looks at the table, and does only what is left to do. So a step can
+ * be repeated after a crash, and a user can make by hand a change that Iceberg refuses.
+ */
+final class IcebergCopy {
+    private final SparkSession spark;
+    private final Function<TableId, String> names;
+    private final TableFilter filter;
+
+    IcebergCopy(SparkSession spark, Function<TableId, String> names, TableFilter filter) {
+        this.spark = spark;
+        this.names = names;
+        this.filter = filter;
+    }
+
+    static String nameIn(String catalog, TableId table) {
+        if (table.name().isEmpty()) {
+            throw new FoldException(
+                    table, "its messages do not tell a table's name", "give mergeInto a function of names");
+        }
+        return Stream.of(table.database(), table.schema(), table.name())
+                .filter(part -> !part.isEmpty())
+                .map(part -> {
+                    // Catalogs make a folder of each part.
+                    if (part.contains("/") || part.contains("\\") || part.matches("\\.\\.?")) {
+                        throw new FoldException(
+                                table, "its name would be taken for a path", "give mergeInto a function of names");
+                    }
+                    return quote(part);
+                })
+                .collect(joining(".", catalog + ".", ""));
+    }
+
+    private IcebergTable copyOf(TableId table) {
+        return IcebergTable.named(spark, names.apply(table));
+    }
+
+    void apply(TableStep step) {
+        Restructure restructure = step.outline().restructure();
+        if (restructure == null) {
+            new IcebergMerge(copyOf(step.table()), step).run();
+        } else if (!step.table().name().isEmpty()) {
+            // A statement about a whole database comes after a step for each table that the fold knows in it.
+            restructure(copyOf(step.table()), restructure, step);
+        }
+    }
+
+    private void restructure(IcebergTable copy, Restructure restructure, TableStep step) {
+        TableChange change = restructure.change();
+        if (change instanceof RenameTable rename) {
+            rename(copy, rename, step);
+        } else if (!copy.exists()) {
+            if (change instanceof CreateTable) {
+                copy.create(step.schema());
+            }
+        } else if (change instanceof CreateTable create) {
+            adopt(copy, create.structure(), step);
+        } else if (change instanceof DropTable) {
+            copy.sql("DROP TABLE " + copy);
+        } else if (change instanceof TruncateTable) {
+            copy.sql("DELETE FROM " + copy);
+        } else if (change instanceof AddColumn add) {
+            addColumn(copy, add.column(), step);
+            fillColumn(copy, add.column(), step);
+        } else if (change instanceof DropColumn drop && copy.column(drop.name()) != null) {
+            copy.alter("DROP COLUMN " + quote(drop.name()));
+        } else if (change instanceof RenameColumn rename) {
+            StructField old = copy.column(rename.name());
+            if (old != null && !old.name().equals(rename.to())) {
+                copy.alter("RENAME COLUMN " + quote(old.name()) + " TO " + quote(rename.to()));
+            }
+        } else if (change instanceof ModifyColumn modify) {
+            modifyColumn(copy, modify.column(), restructure.before(), step);
+        } else if (change instanceof Unknown || change instanceof RemovePartition) {
+            throw byHand(step, "no event tells what a DDL statement did to its rows", "bring " + copy + " up to date");
+        }
+    }
+
+    private void rename(IcebergTable copy, RenameTable rename, TableStep step) {
+        IcebergTable renamed = copyOf(rename.to());
+        if (!filter.keeps(rename.table())) {
+            throw byHand(
+                    step,
+                    "it was renamed to " + rename.to() + ", and its rows were left out so far",
+                    "copy them to " + renamed);
+        }
+        if (copy.exists() && !copy.toString().equals(renamed.toString())) {
+            try {
+                copy.renameTo(renamed);
+            } catch (UnsupportedOperationException e) {
+                throw (FoldException) byHand(
+                                step,
+                                "it was renamed, and the catalog cannot rename its copy",
+                                "move the rows of " + copy + " to " + renamed + " and drop the former")
+                        .initCause(e);
+            }
+        }
+    }
+
+    /** The table exists already, since a user made it, or an earlier job. */
+    private void adopt(IcebergTable copy, TableStructure table, TableStep step) {
+        StructType columns = copy.columns();
+        for (TableColumn column : table.columns()) {
+            StructField field = IcebergTable.find(columns, column.name());
+            if (field == null) {
+                // Whatever its default is now, the stored rows may have had other values.
+                addColumn(copy, TableColumn.of(column.name(), column.type()), step);
+            } else {
+                retype(copy, field, column, step);
+            }
+        }
+    }
+
+    private void addColumn(IcebergTable copy, TableColumn column, TableStep step) {
+        StructType columns = copy.columns();
+        StructField field = IcebergTable.find(columns, column.name());
+        DataType type = SparkTypes.of(column.type());
+        if (field != null) {
+            retype(copy, field, column, step);
+        } else if (column.defaultKnown() || copy.isEmpty()) {
+            copy.addColumn(column.name(), type, previous(column.name(), step.schema(), columns));
+        } else {
+            throw new FoldException(
+                    step.table(),
+                    "it has the new column " + column.name() + ", and no event tells its values in the older rows",
+                    "add the column to " + copy + " as " + spell(type) + ", fill it unless those values are NULL, and"
+                            + " start the job again");
+        }
+    }
+
+    /** The copy's column that comes before this one in the table, or null if none does. */
+    private static @Nullable String previous(String name, StructType table, StructType copy) {
+        String previous = null;
+        for (StructField field : table.isEmpty() ? copy.fields() : table.fields()) {
+            if (field.name().equals(name)) {
+                break;
+            }
+            StructField ofCopy = IcebergTable.find(copy, field.name());
+            previous = ofCopy == null ? previous : ofCopy.name();
+        }
+        return previous;
+    }
+
+    private void fillColumn(IcebergTable copy, TableColumn column, TableStep step) {
+        if (column.defaultValue() != null) {
+            String name = quote(column.name());
+            copy.withView(
+                    NetRows.defaultOf(spark, step.table(), column),
+                    view -> copy.sql(
+                            "MERGE INTO %1$s t USING %2$s s ON t.%3$s IS NULL WHEN MATCHED THEN UPDATE SET t.%3$s = s.row.%3$s"
+                                    .formatted(copy, view, name)));
+        }
+    }
+
+    private void modifyColumn(IcebergTable copy, TableColumn column, @Nullable TableStructure before, TableStep step) {
+        StructField field = copy.column(column.name());
+        if (field == null) {
+            addColumn(copy, TableColumn.of(column.name(), column.type()), step);
+            return;
+        }
+        if (before != null) {
+            TableColumn old = before.column(column.name());
+            DataType oldType = SparkTypes.of(old.type());
+            DataType type = SparkTypes.of(column.type());
+            // Where Spark's types tell the change, retype sees it. Here the stored values could be rounded or cut
+            // unseen.
+            if (!TargetRules.keepsValues(old, column) && holds(oldType, type) && !copy.isEmpty()) {
+                throw byHand(
+                        step,
+                        "the column " + column.name() + " changed from " + old.type() + " to " + column.type()
+                                + ", which can round or cut its values",
+                        "do the same to the values in " + copy + ", if it changed any");
+            }
+        }
+        retype(copy, field, column, step);
+    }
+
+    private void retype(IcebergTable copy, StructField field, TableColumn column, TableStep step) {
+        DataType type = SparkTypes.of(column.type());
+        if (holds(field.dataType(), type)) {
+            return;
+        }
+        if (holds(type, field.dataType())) {
+            copy.alter("ALTER COLUMN " + quote(field.name()) + " TYPE " + spell(type));
+        } else if (copy.isEmpty()) {
+            // A column's first rows can tell another type than its DDL did.
+            String previous = previous(field.name(), copy.columns(), copy.columns());
+            copy.alter("DROP COLUMN " + quote(field.name()));
+            copy.addColumn(field.name(), type, previous);
+        } else {
+            throw new FoldException(
+                    step.table(),
+                    "the column " + column.name() + " is now " + column.type() + ", and Iceberg cannot change "
+                            + spell(field.dataType()) + " to " + spell(type),
+                    "in " + copy + ", replace the column with one of that type that holds its converted values, and"
+                            + " start the job again");
+        }
+    }
+
+    /** Whether two types are the same, or Iceberg can promote the narrow one to the wide one. */
+    private static boolean holds(DataType wide, DataType narrow) {
+        if (wide instanceof DecimalType one && narrow instanceof DecimalType other) {
+            return one.scale() == other.scale() && one.precision() >= other.precision();
+        }
+        return wide.sameType(narrow)
+                || (wide.equals(DataTypes.LongType) && narrow.equals(DataTypes.IntegerType))
+                || (wide.equals(DataTypes.DoubleType) && narrow.equals(DataTypes.FloatType));
+    }
+
+    private static FoldException byHand(TableStep step, String problem, String cure) {
+        return new FoldException(step.table(), problem, cure + ", and then " + step.howToPass());
+    }
+}

@@ -1,0 +1,167 @@
+package io.changewire.spark;
+
+import io.changewire.ChangeEvent;
+import io.changewire.Operation;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.SchemaChange;
+import io.changewire.TableId;
+import io.changewire.Truncate;
+import io.changewire.internal.cell.CellSchema;
+import io.changewire.tables.Fold;
+import io.changewire.tables.NetChange;
+import io.changewire.tables.Step;
+import io.changewire.tables.TableChange;
+import io.changewire.tables.TableChange.AddColumn;
+import io.changewire.tables.TableChange.DropTable;
+import io.changewire.tables.TableChange.RenameTable;
+import io.changewire.tables.TableChange.TruncateTable;
+import io.changewire.tables.TableColumn;
+import io.changewire.tables.TableStructure;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The fold of one group of tables, which starts from what the last batch saved of each. */
+final class TableFolds {
+    private final Fold fold;
+    private final Map<TableId, Seen> seen = new HashMap<>();
+
+    /** Takes results of {@link #save}. */
+    TableFolds(List<byte[]> saved) throws IOException {
+        List<byte[]> folds = new ArrayList<>();
+        for (byte[] part : saved) {
+            DataInputStream in = new DataInputStream(new ByteArrayInputStream(part));
+            folds.add(in.readNBytes(in.readInt()));
+            while (in.readBoolean()) {
+                Seen table = seenOf(new TableId(in.readUTF(), in.readUTF(), in.readUTF()));
+                table.hasInserts = in.readBoolean();
+                table.late.read(in);
+            }
+        }
+        fold = Fold.restore(folds);
+    }
+
+    private Seen seenOf(TableId table) {
+        return seen.computeIfAbsent(table, unused -> new Seen());
+    }
+
+    void add(ChangeEvent event, int partition) {
+        if (event instanceof RowChange change) {
+            addRow(change, partition);
+            return;
+        }
+        if (event instanceof Truncate) {
+            seenOf(event.table()).late.admitRemoval(event.table(), event.source(), partition);
+        } else if (event instanceof SchemaChange ddl) {
+            for (TableChange change : TableChange.of(ddl)) {
+                if (change instanceof TruncateTable || change instanceof DropTable || change instanceof RenameTable) {
+                    seenOf(change.table()).late.admitRemoval(change.table(), ddl.source(), partition);
+                }
+            }
+        }
+        fold.add(event, partition);
+    }
+
+    private void addRow(RowChange change, int partition) {
+        Seen table = seenOf(change.table());
+        table.note(change);
+        List<String> key = change.keyColumns().isEmpty()
+                ? fold.structure(change.table()).map(TableStructure::key).orElse(List.of())
+                : change.keyColumns();
+        RowChange admitted = key.isEmpty() ? change : table.late.admit(change, key, partition);
+        if (admitted != null) {
+            fold.add(admitted, partition);
+        }
+    }
+
+    /** The fold's steps, with what the rows' schemas tell of a table that had no DDL. */
+    List<Step> drain() {
+        return fold.drain().stream()
+                .map(step ->
+                        seen.containsKey(step.table()) ? seenOf(step.table()).complete(step) : step)
+                .toList();
+    }
+
+    /** What is known of the tables that have this {@linkplain TableGroups#keyOf key}. */
+    byte[] save(String key) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        byte[] saved = fold.save(table -> TableGroups.keyOf(table).equals(key));
+        out.writeInt(saved.length);
+        out.write(saved);
+        for (Map.Entry<TableId, Seen> entry : seen.entrySet()) {
+            TableId table = entry.getKey();
+            if (TableGroups.keyOf(table).equals(key)) {
+                if (fold.structure(table).isEmpty()) {
+                    entry.getValue().late.forgetKeys();
+                }
+                out.writeBoolean(true);
+                out.writeUTF(table.database());
+                out.writeUTF(table.schema());
+                out.writeUTF(table.name());
+                out.writeBoolean(entry.getValue().hasInserts);
+                entry.getValue().late.write(out);
+            }
+        }
+        out.writeBoolean(false);
+        return bytes.toByteArray();
+    }
+
+    /** What a table's rows have shown. */
+    private static final class Seen {
+        final LateChanges late = new LateChanges();
+        boolean hasInserts;
+
+        /** Whether a minimal image came before any insert. The fold takes that for a whole row of a narrow table. */
+        private boolean isKnownInPart;
+
+        private Set<String> nullByDefault = Set.of();
+
+        void note(RowChange change) {
+            RowImage before = change.before();
+            if (change.operation() == Operation.INSERT) {
+                hasInserts = true;
+            } else if (change.operation() == Operation.UPDATE && before != null && !hasInserts) {
+                // Only MySQL's producers leave out of a schema the columns that were not logged.
+                isKnownInPart |= change.table().schema().isEmpty()
+                        && !change.schema().hasWholeRows()
+                        && !LateChanges.isWhole(before);
+            }
+            nullByDefault = CellSchema.of(change.schema()).nullByDefault();
+        }
+
+        Step complete(Step step) {
+            if (step instanceof Step.Rows rows
+                    && isKnownInPart
+                    && !rows.structure().declared()) {
+                return new Step.Rows(
+                        rows.structure(),
+                        rows.changes().stream()
+                                .map(change -> change.kind() == NetChange.Kind.PUT
+                                        ? new NetChange(NetChange.Kind.MERGE, change.row(), null, 1, change.source())
+                                        : change)
+                                .toList());
+            }
+            // PostgreSQL sends no DDL, and only a row's schema shows that a new column is NULL in the old rows.
+            if (step instanceof Step.Restructure restructure
+                    && restructure.change() instanceof AddColumn add
+                    && !add.table().schema().isEmpty()
+                    && !add.column().defaultKnown()
+                    && nullByDefault.contains(add.column().name())) {
+                TableColumn column =
+                        new TableColumn(add.column().name(), add.column().type(), true, null);
+                return new Step.Restructure(
+                        new AddColumn(add.table(), column, add.place()), restructure.before(), restructure.after());
+            }
+            return step;
+        }
+    }
+}

@@ -74,6 +74,35 @@ final class SparkQueries {
                 "type STRING, database STRING, `table` STRING, data ARRAY<%s>, old ARRAY<%s>".formatted(row, TEXTS)));
     }
 
+    /** Each key's last row as text, for {@link #netChanges}. It ignores changes of key, which the captures do not have. */
+    String latestCanalRows() {
+        return latestCanalRows(struct(column -> "STRING"));
+    }
+
+    static String latestCanalRowsAsMaps() {
+        return latestCanalRows(TEXTS);
+    }
+
+    private static String latestCanalRows(String row) {
+        return """
+                SELECT name, type, data FROM (
+                  SELECT m.table AS name, m.type, data,
+                         row_number() OVER (PARTITION BY m.table, data.id ORDER BY offset DESC, i DESC) AS place
+                  FROM (SELECT offset, from_json(string(value), 'type STRING, `table` STRING, data ARRAY<%s>') AS m
+                        FROM messages)
+                  LATERAL VIEW posexplode_outer(m.data) AS i, data
+                  WHERE data IS NOT NULL)
+                WHERE place = 1""".formatted(row);
+    }
+
+    /** Casts only the rows that are left after the window. */
+    String netChanges(String latest) {
+        return """
+                SELECT if(type = 'DELETE', 'delete', 'put') AS op, CAST(data.id AS %s) AS id,
+                       if(type = 'DELETE', NULL, %s) AS row
+                FROM %s""".formatted(type(columns.get(0)), casts(column -> "data." + name(column)), latest);
+    }
+
     String maxwell() {
         String envelope = "type STRING, database STRING, `table` STRING, data %s, old %s";
         return withOld(

@@ -93,6 +93,7 @@ final class SparkSuite implements Supplier<List<Comparison>> {
             jobs(table);
         }
         comparisons.add(NestedAvro.comparison());
+        comparisons.addAll(NetChangeJobs.comparisons());
     }
 
     @Override

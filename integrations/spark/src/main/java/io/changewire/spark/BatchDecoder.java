@@ -128,7 +128,7 @@ final class BatchDecoder implements FlatMapFunction<Iterator<InternalRow>, Tuple
         private final Sieve sieve = MessageFunction.sieve(call, options.decoder());
         private final Contents contents = new Contents(new HashMap<>(), new HashSet<>(), new HashMap<>());
         private final Map<Place, StoredBatch> open = new HashMap<>();
-        private final Map<RowSchema, Map<String, String>> extras = new IdentityHashMap<>();
+        private final IdentityHashMap<RowSchema, Map<String, String>> extras = new IdentityHashMap<>();
         private final Queue<Tuple3<String, String, byte[]>> ready = new ArrayDeque<>();
         private long openBytes;
         private boolean hasEnded;

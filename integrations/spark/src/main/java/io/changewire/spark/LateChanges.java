@@ -128,7 +128,7 @@ final class LateChanges {
         return false;
     }
 
-    static boolean isWhole(RowImage row) {
+    private static boolean isWhole(RowImage row) {
         for (int column = 0; column < row.size(); column++) {
             if (!row.isPresent(column)) {
                 return false;

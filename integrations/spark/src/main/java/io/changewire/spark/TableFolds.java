@@ -1,15 +1,12 @@
 package io.changewire.spark;
 
 import io.changewire.ChangeEvent;
-import io.changewire.Operation;
 import io.changewire.RowChange;
-import io.changewire.RowImage;
 import io.changewire.SchemaChange;
 import io.changewire.TableId;
 import io.changewire.Truncate;
 import io.changewire.internal.cell.CellSchema;
 import io.changewire.tables.Fold;
-import io.changewire.tables.NetChange;
 import io.changewire.tables.Step;
 import io.changewire.tables.TableChange;
 import io.changewire.tables.TableChange.AddColumn;
@@ -42,7 +39,6 @@ final class TableFolds {
             folds.add(in.readNBytes(in.readInt()));
             while (in.readBoolean()) {
                 Seen table = seenOf(new TableId(in.readUTF(), in.readUTF(), in.readUTF()));
-                table.hasInserts = in.readBoolean();
                 table.late.read(in);
             }
         }
@@ -72,7 +68,7 @@ final class TableFolds {
 
     private void addRow(RowChange change, int partition) {
         Seen table = seenOf(change.table());
-        table.note(change);
+        table.nullByDefault = CellSchema.of(change.schema()).nullByDefault();
         List<String> key = change.keyColumns().isEmpty()
                 ? fold.structure(change.table()).map(TableStructure::key).orElse(List.of())
                 : change.keyColumns();
@@ -107,7 +103,6 @@ final class TableFolds {
                 out.writeUTF(table.database());
                 out.writeUTF(table.schema());
                 out.writeUTF(table.name());
-                out.writeBoolean(entry.getValue().hasInserts);
                 entry.getValue().late.write(out);
             }
         }
@@ -118,38 +113,9 @@ final class TableFolds {
     /** What a table's rows have shown. */
     private static final class Seen {
         final LateChanges late = new LateChanges();
-        boolean hasInserts;
-
-        /** Whether a minimal image came before any insert. The fold takes that for a whole row of a narrow table. */
-        private boolean isKnownInPart;
-
-        private Set<String> nullByDefault = Set.of();
-
-        void note(RowChange change) {
-            RowImage before = change.before();
-            if (change.operation() == Operation.INSERT) {
-                hasInserts = true;
-            } else if (change.operation() == Operation.UPDATE && before != null && !hasInserts) {
-                // Only MySQL's producers leave out of a schema the columns that were not logged.
-                isKnownInPart |= change.table().schema().isEmpty()
-                        && !change.schema().hasWholeRows()
-                        && !LateChanges.isWhole(before);
-            }
-            nullByDefault = CellSchema.of(change.schema()).nullByDefault();
-        }
+        Set<String> nullByDefault = Set.of();
 
         Step complete(Step step) {
-            if (step instanceof Step.Rows rows
-                    && isKnownInPart
-                    && !rows.structure().declared()) {
-                return new Step.Rows(
-                        rows.structure(),
-                        rows.changes().stream()
-                                .map(change -> change.kind() == NetChange.Kind.PUT
-                                        ? new NetChange(NetChange.Kind.MERGE, change.row(), null, 1, change.source())
-                                        : change)
-                                .toList());
-            }
             // PostgreSQL sends no DDL, and only a row's schema shows that a new column is NULL in the old rows.
             if (step instanceof Step.Restructure restructure
                     && restructure.change() instanceof AddColumn add

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -118,7 +119,12 @@ class ExportedCapturesTest {
                     new ArrayList<>(ExportedCell.rowsOf(folder.resolve(table + ".parquet")));
             assertThat(rows).as(table).hasSameSizeAs(expected);
             for (JsonNode change : expected) {
+                Map.Entry<String, JsonNode> first =
+                        change.path("after").properties().iterator().next();
                 int match = IntStream.range(0, rows.size())
+                        .filter(row -> Objects.equals(
+                                rows.get(row).get(first.getKey()).text(),
+                                first.getValue().textValue()))
                         .filter(row -> faultsOf(change, rows.get(row), capture).isEmpty())
                         .findFirst()
                         .orElse(0);

@@ -222,9 +222,11 @@ final class Applier {
 
     /** Whether DDL needs no transaction of its own, which would be slow for thousands of tables. */
     private boolean onlyCreates(SchemaChange ddl) {
-        return TableChange.of(ddl).stream()
-                .allMatch(change -> change instanceof TableChange.CreateTable
-                        && fold.structure(change.table()).isEmpty());
+        List<TableChange> changes = TableChange.of(ddl);
+        return !changes.isEmpty()
+                && changes.stream()
+                        .allMatch(change -> change instanceof TableChange.CreateTable
+                                && fold.structure(change.table()).isEmpty());
     }
 
     private void follow(SchemaChange ddl, int lane, @Nullable Partition partition, Place after) {

@@ -1,7 +1,6 @@
 package io.changewire.jdbc;
 
 import static io.changewire.jdbc.Dialect.join;
-import static java.util.Collections.nCopies;
 
 import io.changewire.jdbc.TargetType.Family;
 import java.util.ArrayList;
@@ -85,10 +84,9 @@ final class PostgresRowSql implements RowSql {
         return each(columns, i -> cast("v.c" + i, columns.get(i)));
     }
 
-    /** A function takes at most 100 arguments, and a table can have more columns. */
+    /** In a select list the arrays are read side by side. In FROM, each would first be copied. */
     private static String unnest(List<TargetColumn> columns) {
-        return "ROWS FROM (" + String.join(",", nCopies(columns.size(), "unnest(CAST(? AS text[]))")) + ") v("
-                + each(columns, i -> "c" + i) + ")";
+        return "(SELECT " + each(columns, i -> "unnest(CAST(? AS text[])) AS c" + i) + ") v";
     }
 
     private static String each(List<TargetColumn> columns, IntFunction<String> text) {

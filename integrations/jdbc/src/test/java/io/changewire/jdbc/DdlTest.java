@@ -81,9 +81,17 @@ class DdlTest {
                 "DROP TABLE IF EXISTS _t_del");
         Database target = server.newDatabase();
 
+        Database withoutGhostsRows = server.newDatabase();
+
         apply(target, script.events);
+        apply(
+                withoutGhostsRows,
+                script.events.stream()
+                        .filter(event -> !event.table().name().equals("_t_gho"))
+                        .toList());
 
         script.assertCopiedTo(target);
+        script.assertCopiedTo(withoutGhostsRows);
     }
 
     @ParameterizedTest
@@ -214,6 +222,35 @@ class DdlTest {
                         : "CREATE TABLE t (id serial PRIMARY KEY, v varchar(2) NOT NULL, n smallint, at timestamp)");
 
         apply(target, script.events);
+
+        script.assertCopiedTo(target);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableWhoseRowsSpellItInLowerCaseHasOneCopy(Server server) {
+        Script script = new Script("CREATE TABLE orders (id INT PRIMARY KEY)", "INSERT INTO orders VALUES (1)");
+        // What a server with lower_case_table_names=1 logs for the same table.
+        ChangeEvent create = new Script("CREATE TABLE Orders (id INT PRIMARY KEY)").events.get(0);
+        Database target = server.newDatabase();
+
+        apply(target, List.of(create, script.events.get(1)));
+
+        script.assertCopiedTo(target);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aReplayThatCrossesAnAddedColumnEndsInTheSameTableAfterARestart(Server server) {
+        Script script = new Script(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
+                "INSERT INTO t VALUES (1, 1), (2, 2)",
+                "ALTER TABLE t ADD w INT DEFAULT 7",
+                "UPDATE t SET w = NULL WHERE id = 1");
+        Database target = server.newDatabase();
+
+        apply(target, script.events);
+        apply(target, script.events, "batch-size=1");
 
         script.assertCopiedTo(target);
     }

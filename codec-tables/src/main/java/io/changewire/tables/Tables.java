@@ -46,6 +46,10 @@ final class Tables {
     private List<Step> steps = new ArrayList<>();
     private @Nullable ChangeEvent lastEvent;
 
+    // A streaming sink drains after each event, which must not cost a visit to every table.
+    private @Nullable Table lastWritten;
+    private boolean wroteSeveral;
+
     Tables(Use use) {
         this.use = use;
     }
@@ -110,9 +114,16 @@ final class Tables {
             if (!table.fits(change.schema())) {
                 derive(Derivation.changes(table.structure(), change, table.history()), stamp);
             }
+            noteWritten(table);
             table.add(change, stamp);
         }
         journal.sawRow(stamp);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A table is one object.
+    private void noteWritten(Table table) {
+        wroteSeveral |= lastWritten != null && lastWritten != table;
+        lastWritten = table;
     }
 
     /** Finds a table for its first row. */
@@ -222,7 +233,13 @@ final class Tables {
     }
 
     List<Step> drain() {
-        tables.values().forEach(Table::endStep);
+        if (wroteSeveral) {
+            tables.values().forEach(Table::endStep);
+        } else if (lastWritten != null) {
+            lastWritten.endStep();
+        }
+        lastWritten = null;
+        wroteSeveral = false;
         List<Step> drained = steps;
         steps = new ArrayList<>();
         return drained;

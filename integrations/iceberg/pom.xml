@@ -120,8 +120,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Flink's own scripts open these packages too. -->
-          <argLine>${flink.argLine} --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
+          <!-- Flink's own scripts open these packages too. Iceberg's writers for 200 tables need the heap. -->
+          <argLine>${flink.argLine} -Xmx3g --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -109,6 +109,7 @@ class ActionsTest {
     }
 
     @Test
+    @Tag("full")
     void tablesOfOneNameStopTheJobThoughDifferentSubtasksReadThem() throws Exception {
         RestoredJob job = new RestoredJob("twins", folder);
         for (int partition = 0; partition < 2; partition++) {
@@ -121,6 +122,19 @@ class ActionsTest {
                         env -> build(env.disableOperatorChaining(), "kafka_sync_database", job.topic(), Map.of()),
                         () -> null))
                 .hasStackTraceContaining("it would share the Paimon table t");
+    }
+
+    @Test
+    @Tag("full")
+    void aRestoredJobStillKnowsTheColumnsThatARowWouldErase() throws Exception {
+        TestTable whole = TestTable.of("shop", "t", "id int primary key", "body text");
+        TestTable partial = TestTable.of("shop", "t", "id int primary key");
+        TestTable other = TestTable.of("shop", "u", "id int primary key");
+        RestoredJob job = new RestoredJob("state", folder)
+                .with(Messages.of(whole.insert(1, "a"), whole.insert(2, "b"), other.insert(1), partial.insert(1)), 0);
+
+        assertThatThrownBy(() -> tablesAfter(job, "kafka_sync_database", Map.of()))
+                .hasStackTraceContaining("a change lacks the column body");
     }
 
     @Test

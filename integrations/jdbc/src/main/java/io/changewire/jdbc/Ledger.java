@@ -41,6 +41,7 @@ final class Ledger {
      * @param latestMillis the time of the latest event that was applied
      * @param unfinished DDL that is past its offset and not yet in the fold, or null
      */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record State(
             long commit,
             byte @Nullable [] fold,
@@ -55,6 +56,7 @@ final class Ledger {
      * @param action the index of the action that was begun last
      * @param mark how that action's table looked before it
      */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Unfinished(byte[] event, int lane, int action, String mark) {}
 
     /** Creates the tables and the job's row where they are missing. A user without the right to create can use them. */

@@ -68,7 +68,7 @@ final class RowWriter {
             if (kind == NetChange.Kind.REMOVE) {
                 bulk.add(present, change, rows -> remove(present, rows, change));
             } else if (kind == NetChange.Kind.ADD
-                    || (kind == NetChange.Kind.PUT && upserts && untold(change) == null)) {
+                    || (kind != NetChange.Kind.MOVE && upserts && untold(change) == null)) {
                 requireTold(change);
                 bulk.add(
                         present,
@@ -132,7 +132,7 @@ final class RowWriter {
             gaps.missingRow(
                     structure.table(),
                     change,
-                    "an update lacks the column " + untold + ", and the target does not have its row",
+                    "an update lacks " + untold + ", and the target does not have its row",
                     "load the table's rows first, or set accept-gaps=true to insert the row with NULL in such columns");
         }
     }
@@ -172,31 +172,30 @@ final class RowWriter {
         if (untold != null && !gaps.accepts()) {
             throw new FoldException(
                     structure.table(),
-                    "a new row lacks the column " + untold + ", and no event tells its value",
+                    "a new row lacks " + untold + ", and no event tells its value",
                     "have the database log whole rows, or set accept-gaps=true to store NULL there");
         }
     }
 
     /**
-     * A column that a new row would lack; null if there is none. What MySQL's minimal insert omits has its default. If no
+     * What a new row would lack, in words; null if nothing. What MySQL's minimal insert omits has its default. If no
      * DDL told that, a table that the user made is taken to have the source's defaults.
      */
     private @Nullable String untold(NetChange change) {
         boolean isInsert = change.kind() == NetChange.Kind.PUT || change.kind() == NetChange.Kind.ADD;
-        if (isInsert
-                && !table.isOwn()
-                && !structure.declared()
-                && structure.table().schema().isEmpty()) {
+        boolean mayBeMinimal =
+                !structure.declared() && structure.table().schema().isEmpty();
+        if (isInsert && !table.isOwn() && mayBeMinimal) {
             return null;
         }
         for (int index = 0; index < change.row().size(); index++) {
             if (!change.row().isPresent(index) && writable.get(index)) {
                 TableColumn column = structure.columns().get(index);
                 if (!gaps.isDropped(structure.table(), column.name())) {
-                    return column.name();
+                    return "the column " + column.name();
                 }
             }
         }
-        return null;
+        return !isInsert && mayBeMinimal ? "the columns that it did not change" : null;
     }
 }

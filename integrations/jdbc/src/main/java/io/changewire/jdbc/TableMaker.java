@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the tables and columns that a batch needs, ahead of its transaction. It only creates, adds and widens, so it does
+ * Makes the tables and columns that a batch needs, ahead of its transaction. It removes no value, so it does
  * no harm if the batch is lost, and it can be repeated.
  */
 final class TableMaker {
@@ -69,8 +69,17 @@ final class TableMaker {
             addDerived(before, after, add, followsRows);
         }
         provide(after);
+        TargetTable table = requireNonNull(targets.find(after.table()));
+        if (step.change() instanceof TableChange.ChangeKey && table.isOwn() && !hasKeyOf(table, after)) {
+            change(after, connection -> {
+                TargetTable current = requireNonNull(targets.find(connection, after.table()));
+                return hasKeyOf(current, after)
+                        ? 0
+                        : session.dialect().ddl().changeKey(current, after).run(connection);
+            });
+        }
         if (step.change() instanceof TableChange.ModifyColumn modify
-                && requireNonNull(targets.find(step.table())).isOwn()
+                && table.isOwn()
                 && changesType(step, modify.column())) {
             widen(after, modify.column());
         }

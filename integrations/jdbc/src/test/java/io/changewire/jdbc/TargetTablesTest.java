@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeEvent;
 import io.changewire.ColumnType.Kind;
+import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
@@ -154,6 +155,39 @@ class TargetTablesTest {
         assertThatThrownBy(() -> apply(target, events.subList(0, 14)))
                 .isInstanceOf(FoldException.class)
                 .hasMessageContainingAll("minimal_image.doc", "body", "accept-gaps=true");
+    }
+
+    @Test
+    void aMinimalUpdateIsNeverTakenForAWholeRowOfAnUnknownTable() {
+        List<ChangeEvent> updates = read("minimal-image", "canal-protobuf.frames").stream()
+                .filter(event -> event instanceof RowChange change && change.operation() == Operation.UPDATE)
+                .limit(1)
+                .toList();
+        Database loaded = Server.MARIADB.newDatabase();
+        Database empty = Server.MARIADB.newDatabase();
+        String table = "CREATE TABLE doc (id INT PRIMARY KEY, title TEXT, views INT)";
+        loaded.execute(table, "INSERT INTO doc VALUES (1, 'first', 1)");
+        empty.execute(table);
+
+        apply(loaded, updates);
+
+        assertThat(loaded.query("SELECT * FROM doc")).containsExactly(List.of("1", "first", "5"));
+        assertThatThrownBy(() -> apply(empty, updates)).hasMessageContaining("does not have its row");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aKeyThatRowsStopTellingIsDropped(Server server) {
+        Script script = new Script(
+                "CREATE TABLE t (id INT PRIMARY KEY)",
+                "INSERT INTO t VALUES (1)",
+                "ALTER TABLE t DROP PRIMARY KEY",
+                "INSERT INTO t VALUES (1)");
+        Database target = server.newDatabase();
+
+        apply(target, script.events.stream().filter(RowChange.class::isInstance).toList());
+
+        script.assertCopiedTo(target);
     }
 
     @ParameterizedTest

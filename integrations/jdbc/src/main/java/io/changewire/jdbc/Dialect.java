@@ -35,7 +35,7 @@ interface Dialect {
     @Nullable
     TargetTable describe(Connection connection, String table) throws SQLException;
 
-    /** @throws io.changewire.DecodeException if the column's type cannot hold the value */
+    /** A value as a parameter for a column. If the column cannot hold it, that is a DecodeException. */
     Object parameter(Object value, ColumnType type, TargetType target);
 
     /** Whether DDL commits the transaction that it is in. */

@@ -34,8 +34,8 @@ final class Targets {
     TargetTable find(TableId source) {
         Optional<TargetTable> table = known.get(source);
         if (table == null) {
-            table = Optional.ofNullable(
-                    session.transact("read the columns of " + name(source), connection -> find(connection, source)));
+            table = session.transact(
+                    "read the columns of " + name(source), connection -> Optional.ofNullable(find(connection, source)));
             known.put(source, table);
         }
         return table.orElse(null);

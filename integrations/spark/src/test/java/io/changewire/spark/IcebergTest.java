@@ -70,9 +70,7 @@ class IcebergTest extends Batches {
             updates          | maxwell-json   | maxwell-json.jsonl    | 2 | (?!no_key).*
             updates          | debezium-json  | debezium-json.jsonl   | 2 | (?!no_key).*
             updates          | avro-confluent | debezium-avro.frames  | 2 | (?!no_key).*
-            timezone         | canal-protobuf | canal-protobuf.frames | 2 | .*
-            timezone         | canal-json     | canal-json.jsonl      | 2 | .*
-            timezone         | maxwell-json   | maxwell-json.jsonl    | 2 | .*
+            timezone         | avro-confluent | debezium-avro.frames  | 2 | .*
             perf-orders      | canal-json     | canal-json.jsonl      | 2 | .*
             perf-many-tables | canal-json     | canal-json.jsonl      | 2 | invoice.*
             perf-many-tables | avro-confluent | debezium-avro.frames  | 2 | invoice.*
@@ -201,6 +199,14 @@ class IcebergTest extends Batches {
             changes.mergeInto(catalog);
         }
         assertThat(rows("shop.t")).containsExactly("1 null", "2 x", "3 y");
+    }
+
+    /** Canal spells two different instants of this capture alike, so no setting gives both. */
+    @Test
+    void aTimeThatTheClocksRepeatStops() {
+        List<Message> messages = capture("timezone", "canal-json", "canal-json.jsonl", 2);
+
+        assertFailure(() -> merge(messages)).hasMessageContainingAll("timezone.moment.ts", "repeated-times");
     }
 
     @Test

@@ -158,7 +158,7 @@ class SparkJobsTest {
     @Tag("full")
     @Timeout(1800)
     @ParameterizedTest
-    @ValueSource(strings = {"updates", "timezone", "perf-many-tables"})
+    @ValueSource(strings = {"updates", "perf-many-tables"})
     void theLakehouseJobKeepsAWholeDatabase(String scenario) throws Exception {
         Map<String, String> options = new HashMap<>(TestData.options(TestData.capture(scenario, "truth.jsonl")));
         options.put("exclude-tables", "updates[.]no_key");

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Claims {
     private final @Nullable GlobalAggregateManager job;
-    private final Map<String, HashMap<String, String>> withoutJob = new HashMap<>();
+    private final Map<String, Map<String, String>> withoutJob = new HashMap<>();
 
     Claims(@Nullable GlobalAggregateManager job) {
         this.job = job;
@@ -23,7 +23,7 @@ final class Claims {
 
     /** States facts under a subject, and gives those that hold for it. */
     Map<String, String> settle(String subject, Map<String, String> facts) {
-        HashMap<String, String> stated = new HashMap<>(facts);
+        Map<String, String> stated = new HashMap<>(facts);
         if (job == null) {
             return withoutJob.merge(subject, stated, new First()::merge);
         }
@@ -35,28 +35,28 @@ final class Claims {
     }
 
     private static final class First
-            implements AggregateFunction<HashMap<String, String>, HashMap<String, String>, HashMap<String, String>> {
+            implements AggregateFunction<Map<String, String>, Map<String, String>, Map<String, String>> {
         @Serial
         private static final long serialVersionUID = 1;
 
         @Override
-        public HashMap<String, String> createAccumulator() {
+        public Map<String, String> createAccumulator() {
             return new HashMap<>();
         }
 
         @Override
-        public HashMap<String, String> add(HashMap<String, String> stated, HashMap<String, String> settled) {
+        public Map<String, String> add(Map<String, String> stated, Map<String, String> settled) {
             return merge(settled, stated);
         }
 
         @Override
-        public HashMap<String, String> getResult(HashMap<String, String> settled) {
+        public Map<String, String> getResult(Map<String, String> settled) {
             return settled;
         }
 
         @Override
-        public HashMap<String, String> merge(HashMap<String, String> first, HashMap<String, String> second) {
-            HashMap<String, String> both = new HashMap<>(second);
+        public Map<String, String> merge(Map<String, String> first, Map<String, String> second) {
+            Map<String, String> both = new HashMap<>(second);
             both.putAll(first);
             return both;
         }

@@ -1,5 +1,6 @@
 package io.changewire.paimon;
 
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.table.types.logical.utils.LogicalTypeChecks.getPrecision;
 import static org.apache.flink.table.types.logical.utils.LogicalTypeChecks.getScale;
@@ -142,7 +143,7 @@ final class ColumnWriter {
     }
 
     private String print(LocalDateTime time, RowImage row, int column) {
-        if (digits == MICROS && time.getNano() % 1000 != 0) {
+        if (digits == MICROS && time.get(NANO_OF_SECOND) % 1000 != 0) {
             throw declared.unfit(row, column, "the time has nanoseconds");
         }
         return inYears(ValueText.of(time), row, column);

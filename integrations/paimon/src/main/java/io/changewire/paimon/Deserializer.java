@@ -6,8 +6,8 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.connectors.kafka.KafkaDeserializationSchema;
@@ -25,15 +25,15 @@ final class Deserializer implements InvocationHandler, Serializable {
     @Serial
     private static final long serialVersionUID = 1;
 
-    private final HashMap<String, String> options;
+    private final Map<String, String> options;
     private transient @Nullable Getters getters;
 
-    private Deserializer(HashMap<String, String> options) {
+    private Deserializer(Map<String, String> options) {
         this.options = options;
     }
 
     @SuppressWarnings("unchecked") // Every record that it makes is a CdcSourceRecord.
-    static KafkaDeserializationSchema<CdcSourceRecord> of(HashMap<String, String> options) {
+    static KafkaDeserializationSchema<CdcSourceRecord> of(Map<String, String> options) {
         return (KafkaDeserializationSchema<CdcSourceRecord>) Proxy.newProxyInstance(
                 Deserializer.class.getClassLoader(),
                 new Class<?>[] {KafkaDeserializationSchema.class},

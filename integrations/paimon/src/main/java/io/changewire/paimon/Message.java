@@ -2,7 +2,6 @@ package io.changewire.paimon;
 
 import io.changewire.WireMessage;
 import io.changewire.internal.framing.QueueRecords;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * what Kryo can copy, which Flink uses if the two operators are not chained.
  */
 final class Message {
-    private final HashMap<String, String> options;
+    private final Map<String, String> options;
     private final String topic;
     private final int partition;
     private final byte @Nullable [] key;
@@ -21,7 +20,7 @@ final class Message {
     private final List<Tuple2<String, byte @Nullable []>> headers;
 
     Message(
-            HashMap<String, String> options,
+            Map<String, String> options,
             String topic,
             int partition,
             byte @Nullable [] key,

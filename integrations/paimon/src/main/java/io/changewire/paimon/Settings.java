@@ -27,8 +27,8 @@ record Settings(EventSettings events, TargetRules rules, StoredColumns columns, 
             .toList();
 
     /** The options without their prefix. They are checked here, so that a mistake fails before the job is submitted. */
-    static HashMap<String, String> optionsIn(Map<String, String> kafkaConf) {
-        HashMap<String, String> options = new HashMap<>();
+    static Map<String, String> optionsIn(Map<String, String> kafkaConf) {
+        Map<String, String> options = new HashMap<>();
         kafkaConf.forEach((key, value) -> {
             if (key.startsWith(PREFIX)) {
                 options.put(key.substring(PREFIX.length()), value);

@@ -260,6 +260,31 @@ class DebeziumTest {
     }
 
     @Test
+    void tableChangesAreKeptAsADefinition() {
+        Schema column = schema(
+                "{'type':'record','name':'Column','fields':[{'name':'name','type':'string'},"
+                        + "{'name':'typeName','type':'string'},{'name':'length','type':'int'},{'name':'optional','type':'boolean'}]}");
+        Schema table =
+                schema("{'type':'record','name':'Table','fields':[{'name':'columns','type':{'type':'array','items':"
+                        + column + "}}]}");
+        Schema change = schema(
+                "{'type':'record','name':'Change','fields':[{'name':'type','type':'string'},{'name':'table','type':"
+                        + table + "}]}");
+        Schema value = schema(fields(
+                "{'name':'source','type':" + SOURCE + "}",
+                "{'name':'databaseName','type':['null','string']}",
+                "{'name':'ddl','type':['null','string']}",
+                "{'name':'tableChanges','type':{'type':'array','items':" + change + "}}"));
+        GenericRecord created =
+                record(change, "CREATE", record(table, List.of(record(column, "n", "INT UNSIGNED", 10, false))));
+
+        assertThat(event(record(value, source("thing"), "mill", null, List.of(created)))
+                        .source()
+                        .extras())
+                .containsEntry("table-definition", "`n` INT(10) UNSIGNED NOT NULL");
+    }
+
+    @Test
     void aHeartbeat() {
         Schema beat = schema(
                 "{'type':'record','name':'io.debezium.connector.common.Heartbeat','fields':[{'name':'ts_ms','type':'long'}]}");

@@ -161,9 +161,10 @@ final class DdlJournal {
     }
 
     void read(DataInput in) throws IOException {
+        // A fold can be restored from the parts of several.
         count = Math.max(count, in.readLong());
         for (int left = in.readInt(); left > 0; left--) {
-            numbers.put(in.readLong(), in.readLong());
+            numbers.merge(in.readLong(), in.readLong(), Math::max);
         }
     }
 }

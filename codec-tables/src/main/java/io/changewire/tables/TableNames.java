@@ -30,6 +30,9 @@ final class TableNames {
         TableChange change = clause.change();
         if (change instanceof CreateTableLike like) {
             change = new CreateTableLike(like.table(), find(like.original(), event.table(), tables));
+        } else if (change instanceof DropTable) {
+            // The server writes a DROP's names itself, and logs one IF EXISTS also for a table that it never had.
+            change = new DropTable(withDatabase(change.table(), event.table(), tables));
         } else if (!(change instanceof CreateTable || change.table().name().isEmpty())) {
             change = respelled(change, find(change.table(), event.table(), tables), name -> name);
         }
@@ -38,7 +41,7 @@ final class TableNames {
 
     /** Under {@code lower_case_table_names}, MySQL logs rows in lower case, and DDL as its author wrote it. */
     static TableId find(TableId written, TableId ofEvent, Map<TableId, Table> tables) {
-        TableId id = written.database().isEmpty() ? inAnyDatabase(written, ofEvent, tables) : written;
+        TableId id = withDatabase(written, ofEvent, tables);
         if (tables.containsKey(id) || !id.schema().isEmpty()) {
             return id;
         }
@@ -56,7 +59,10 @@ final class TableNames {
                 id.database().toLowerCase(ROOT), id.schema(), id.name().toLowerCase(ROOT));
     }
 
-    private static TableId inAnyDatabase(TableId written, TableId ofEvent, Map<TableId, Table> tables) {
+    private static TableId withDatabase(TableId written, TableId ofEvent, Map<TableId, Table> tables) {
+        if (!written.database().isEmpty()) {
+            return written;
+        }
         List<TableId> named = tables.keySet().stream()
                 .filter(id -> id.name().equals(written.name()))
                 .toList();
@@ -73,9 +79,7 @@ final class TableNames {
 
     /** The change with another name for its table, and for each existing column that it names. */
     static TableChange respelled(TableChange change, TableId table, UnaryOperator<String> column) {
-        if (change instanceof DropTable) {
-            return new DropTable(table);
-        } else if (change instanceof TruncateTable) {
+        if (change instanceof TruncateTable) {
             return new TruncateTable(table);
         } else if (change instanceof RenameTable rename) {
             return new RenameTable(table, rename.to());

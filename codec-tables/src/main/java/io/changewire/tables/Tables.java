@@ -104,20 +104,24 @@ final class Tables {
             return;
         }
         Table table = tables.get(id);
-        if (table == null) {
-            if (gone != null && gone.keptRows && LogOrder.compare(gone.stamp.source(), stamp.source()) > 0) {
-                throw new FoldException(id, "a row arrived from before the table was renamed", Alterations.REPLAY_CURE);
-            }
-            table = meet(change, stamp);
+        if (table != null) {
+            addRow(table, change, stamp);
+        } else if (gone != null && gone.keptRows && LogOrder.compare(gone.stamp.source(), stamp.source()) > 0) {
+            throw new FoldException(id, "a row arrived from before the table was renamed", Alterations.REPLAY_CURE);
+        } else {
+            addFirstRow(change, stamp);
         }
-        if (table.order().admit(id, stamp, journal.number())) {
+        journal.sawRow(stamp);
+    }
+
+    private void addRow(Table table, RowChange change, Stamp stamp) {
+        if (table.order().admit(change.table(), stamp, journal.number())) {
             if (!table.fits(change.schema())) {
                 derive(Derivation.changes(table.structure(), change, table.history()), stamp);
             }
             noteWritten(table);
             table.add(change, stamp);
         }
-        journal.sawRow(stamp);
     }
 
     @SuppressWarnings("ReferenceEquality") // A table is one object.
@@ -126,16 +130,27 @@ final class Tables {
         lastWritten = table;
     }
 
-    /** Finds a table for its first row. */
-    private Table meet(RowChange change, Stamp stamp) {
+    private void addFirstRow(RowChange change, Stamp stamp) {
         TableId id = change.table();
-        TableId declared = id.equals(TableNames.lowerCase(id)) ? TableNames.find(id, id, tables) : id;
-        boolean isDeclared = !declared.equals(id) && !id.database().isEmpty();
+        boolean mayBeFolded =
+                id.equals(TableNames.lowerCase(id)) && !id.database().isEmpty();
+        TableId declared = mayBeFolded ? TableNames.find(id, id, tables) : id;
+        boolean isNew = declared.equals(id);
+        int earlierSteps = steps.size();
         derive(
                 List.of(Clause.of(
-                        isDeclared ? new RenameTable(declared, id) : new CreateTable(Derivation.structure(change)))),
+                        isNew ? new CreateTable(Derivation.structure(change)) : new RenameTable(declared, id))),
                 stamp);
-        return requireNonNull(tables.get(id));
+        try {
+            addRow(requireNonNull(tables.get(id)), change, stamp);
+        } catch (FoldException e) {
+            // A row that cannot be followed must not leave a sink with a table of its few columns.
+            if (isNew) {
+                tables.remove(id);
+                steps.subList(earlierSteps, steps.size()).clear();
+            }
+            throw e;
+        }
     }
 
     private void derive(List<Clause> clauses, Stamp stamp) {

@@ -132,6 +132,16 @@ class FoldTest {
     }
 
     @Test
+    void aFirstRowThatStopsTheFoldCreatesNoTable() {
+        RowChange withoutOldRow =
+                log.update("t", "a=1", "a=2").toBuilder().before(null).build();
+
+        assertThatThrownBy(() -> fold.add(withoutOldRow)).hasMessageContaining("table-keys");
+        assertThat(fold.tables()).isEmpty();
+        assertThat(drain()).isEmpty();
+    }
+
+    @Test
     void aSeededTableGivesItsKeyToRowsThatTellNone() {
         ColumnType integer = ColumnType.of(ColumnType.Kind.INT);
         fold.seed(new TableStructure(

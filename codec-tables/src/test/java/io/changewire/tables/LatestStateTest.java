@@ -225,6 +225,16 @@ class LatestStateTest {
     }
 
     @Test
+    void aDropSparesATableWhoseNameDiffersInCase() {
+        assertThat(rowsAfter(
+                        log.insert("t", "id=1"),
+                        log.ddl("DROP TABLE IF EXISTS `T`"),
+                        log.ddl("CREATE TABLE T (a INT)"),
+                        log.truncate("T")))
+                .isEqualTo("[{id=1}]");
+    }
+
+    @Test
     void aRenameIntoAnotherDatabaseFindsItsTable() {
         TableId moved = TableId.of("archive", "t");
         rowsAfter(

@@ -85,7 +85,10 @@ final class DdlJournal {
         }
         if (named.stream().anyMatch(table -> table.order().mayHaveReplayedRowsBefore(stamp, number))) {
             for (Clause clause : clauses) {
-                if (!isDone(clause.change(), tables)) {
+                // A replayed insert that omits a column has taken the default from after the statement.
+                boolean mayChangeDefault = clause.change() instanceof ModifyColumn
+                        && named.stream().anyMatch(Table::hasGivenDefaults);
+                if (mayChangeDefault || !isDone(clause.change(), tables)) {
                     throw new FoldException(
                             clause.change().table(),
                             "rows were replayed from before a DDL statement that changed what they mean",

@@ -22,6 +22,7 @@ final class Table {
     private RowSchema schema;
     private RowImage defaults;
     private KeyOrder keyOrder;
+    private boolean hasGivenDefaults;
     private RowSet rows;
     private final SeenRows.OfTable seen;
 
@@ -51,6 +52,11 @@ final class Table {
         return order;
     }
 
+    /** Whether an insert has omitted a column. */
+    boolean hasGivenDefaults() {
+        return hasGivenDefaults;
+    }
+
     private RowSet newRows() {
         return structure.key().isEmpty()
                 ? new KeylessRows(structure, schema, fold.use(), history.isWhole(), this::endStep)
@@ -75,6 +81,7 @@ final class Table {
                 if (deleted != null && rows instanceof KeyedRows keyed && completes(deleted, change)) {
                     keyed.completeMove(projection(deleted.schema()).apply(deleted.row()), row, stamp);
                 } else {
+                    hasGivenDefaults |= !Rows.isWhole(row);
                     rows.insert(Rows.over(row, defaults, schema), stamp);
                 }
             }

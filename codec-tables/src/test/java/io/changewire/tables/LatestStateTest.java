@@ -183,6 +183,15 @@ class LatestStateTest {
     }
 
     @Test
+    void aMinimalInsertThatIsReplayedAcrossANewDefaultStops() {
+        rowsAfter(log.ddl(CREATE));
+        ChangeEvent[] events = {log.insert("t", "id=1"), log.ddl("ALTER TABLE t MODIFY a INT DEFAULT 2")};
+
+        assertThat(rowsAfter(events)).isEqualTo("[{id=1, a=NULL}]");
+        assertStops("replayed", events);
+    }
+
+    @Test
     void aReplayedSwapOfTablesIsNotUndone() {
         rowsAfter(log.ddl(CREATE), log.ddl("CREATE TABLE u LIKE t"), log.insert("u", "id=1 a=1"));
         ChangeEvent[] swap = {log.ddl("RENAME TABLE t TO old, u TO t"), log.ddl("DROP TABLE old")};

@@ -74,9 +74,10 @@ class PostgresCapturesTest {
         assertThat(differences).allMatch(difference -> difference.matches(LOSSES));
     }
 
+    /** The capture with JSON schemas holds only the start of this workload. */
     @Tag("full")
     @ParameterizedTest
-    @ValueSource(strings = {"debezium-json.jsonl", "debezium-json-noschema.jsonl", "debezium-avro.frames"})
+    @ValueSource(strings = {"debezium-json-noschema.jsonl", "debezium-avro.frames"})
     void everyLargeTableEqualsTheDatabases(String name) {
         everyTableEqualsTheDatabases(TestData.capture("pg-perf", name));
     }

@@ -154,7 +154,7 @@
                   <test>ActionsTest#three*</test>
                   <classesDirectory>${project.build.directory}/changewire-paimon.jar</classesDirectory>
                   <additionalClasspathElements>${project.basedir}/../flink/target/changewire-flink.jar</additionalClasspathElements>
-                  <classpathDependencyExcludes>io.changewire:codec-*,com.github.jsqlparser:*,org.apache.avro:*,com.google.protobuf:*</classpathDependencyExcludes>
+                  <classpathDependencyExcludes>io.changewire:codec-*,io.changewire:example-*,com.github.jsqlparser:*,org.apache.avro:*,com.google.protobuf:*</classpathDependencyExcludes>
                 </configuration>
               </execution>
             </executions>

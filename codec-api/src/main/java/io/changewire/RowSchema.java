@@ -1,5 +1,7 @@
 package io.changewire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import io.changewire.internal.bytes.Bytes;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.internal.cell.CellReader;
@@ -134,10 +136,20 @@ public abstract sealed class RowSchema permits CellSchema {
     public int hashCode() {
         int known = hash;
         if (known == 0) {
-            known = Objects.hash(table, columns, keyColumns);
+            known = Objects.hash(hashOfNames(), columns, keyColumns);
             hash = known;
         }
         return known;
+    }
+
+    /** Names with one {@code String.hashCode} are easy to make, and would turn each cache of schemas into a list. */
+    private long hashOfNames() {
+        StringBuilder names = new StringBuilder().append(table.database()).append('.').append(table.schema()).append('.').append(table.name());
+        for (Column column : columns) {
+            names.append(',').append(column.name());
+        }
+        byte[] utf8 = names.toString().getBytes(UTF_8);
+        return Bytes.hash(0, utf8, 0, utf8.length);
     }
 
     @Override

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param schema the level between database and table, as in PostgreSQL; empty for MySQL
  * @param name the table's own name
  */
-public record TableId(String database, String schema, String name) {
+public record TableId(String database, String schema, String name) implements Comparable<TableId> {
     /** The table of an event that names none. */
     public static final TableId UNKNOWN = new TableId("", "", "");
 
@@ -40,6 +40,14 @@ public record TableId(String database, String schema, String name) {
     @Override
     public int hashCode() {
         return (database.hashCode() * 31 + schema.hashCode()) * 31 + name.hashCode();
+    }
+
+    /** Orders by database, schema and name. That also keeps a hash map quick where many names have one hash. */
+    @Override
+    public int compareTo(TableId other) {
+        int order = database.compareTo(other.database);
+        order = order != 0 ? order : schema.compareTo(other.schema);
+        return order != 0 ? order : name.compareTo(other.name);
     }
 
     /** The known parts, joined by dots. */

@@ -1,5 +1,6 @@
 package io.changewire;
 
+import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -22,6 +23,21 @@ class RowImageTest {
                         .build())
                 .set("c", value)
                 .build();
+    }
+
+    @Test
+    void schemasWhoseNamesShareAHashDoNotShareOne() {
+        // "Aa" and "BB" have one hash, and so has every name that is made of as many of them.
+        List<String> names = IntStream.range(1024, 2048)
+                .mapToObj(n -> Integer.toBinaryString(n).replace("0", "Aa").replace("1", "BB"))
+                .toList();
+
+        assertThat(names.stream().map(name -> RowSchema.builder(TableId.of("d", name)).build().hashCode()))
+                .doesNotHaveDuplicates();
+        assertThat(names.stream()
+                        .map(name -> RowSchema.builder(TableId.UNKNOWN).column(name, ColumnType.Kind.INT).build().hashCode()))
+                .doesNotHaveDuplicates();
+        assertThat(names.stream().map(name -> TableId.of("d", name))).isSorted();
     }
 
     @Test

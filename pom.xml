@@ -10,7 +10,6 @@
 
   <name>Changewire</name>
   <description>Decodes change-data-capture messages into one typed event model.</description>
-  <url>https://changewire.io</url>
 
   <licenses>
     <license>
@@ -22,14 +21,8 @@
   <developers>
     <developer>
       <name>The Changewire project</name>
-      <url>https://changewire.io</url>
     </developer>
   </developers>
-
-  <scm>
-    <url>https://github.com/changewire/changewire</url>
-    <connection>scm:git:https://github.com/changewire/changewire.git</connection>
-  </scm>
 
   <modules>
     <module>bom</module>

@@ -11,7 +11,6 @@
 
   <name>Changewire bill of materials</name>
   <description>The versions of Changewire's artifacts.</description>
-  <url>https://changewire.io</url>
 
   <licenses>
     <license>
@@ -23,14 +22,8 @@
   <developers>
     <developer>
       <name>The Changewire project</name>
-      <url>https://changewire.io</url>
     </developer>
   </developers>
-
-  <scm>
-    <url>https://github.com/changewire/changewire</url>
-    <connection>scm:git:https://github.com/changewire/changewire.git</connection>
-  </scm>
 
   <dependencyManagement>
     <dependencies>

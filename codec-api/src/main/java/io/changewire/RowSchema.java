@@ -1,9 +1,9 @@
 package io.changewire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.changewire.internal.bytes.Bytes;
 import static java.util.Objects.requireNonNull;
 
+import io.changewire.internal.bytes.Bytes;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellSchema;
 import io.changewire.internal.error.Messages;
@@ -144,7 +144,12 @@ public abstract sealed class RowSchema permits CellSchema {
 
     /** Names with one {@code String.hashCode} are easy to make, and would turn each cache of schemas into a list. */
     private long hashOfNames() {
-        StringBuilder names = new StringBuilder().append(table.database()).append('.').append(table.schema()).append('.').append(table.name());
+        StringBuilder names = new StringBuilder()
+                .append(table.database())
+                .append('.')
+                .append(table.schema())
+                .append('.')
+                .append(table.name());
         for (Column column : columns) {
             names.append(',').append(column.name());
         }

@@ -1,6 +1,5 @@
 package io.changewire;
 
-import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +13,7 @@ import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RowImageTest {
@@ -32,10 +32,15 @@ class RowImageTest {
                 .mapToObj(n -> Integer.toBinaryString(n).replace("0", "Aa").replace("1", "BB"))
                 .toList();
 
-        assertThat(names.stream().map(name -> RowSchema.builder(TableId.of("d", name)).build().hashCode()))
+        assertThat(names.stream()
+                        .map(name ->
+                                RowSchema.builder(TableId.of("d", name)).build().hashCode()))
                 .doesNotHaveDuplicates();
         assertThat(names.stream()
-                        .map(name -> RowSchema.builder(TableId.UNKNOWN).column(name, ColumnType.Kind.INT).build().hashCode()))
+                        .map(name -> RowSchema.builder(TableId.UNKNOWN)
+                                .column(name, ColumnType.Kind.INT)
+                                .build()
+                                .hashCode()))
                 .doesNotHaveDuplicates();
         assertThat(names.stream().map(name -> TableId.of("d", name))).isSorted();
     }

@@ -54,7 +54,10 @@ class StoredTextTest {
 
         assertThat(stored(RowChange.delete(restored.row()).rowIndex(7).build()))
                 .isEqualTo(RowChange.delete(restored.row()).rowIndex(7).build());
-        assertThat(((RowChange) stored(restored.toBuilder().after(restored.row().with("c", 2L)).build())).row())
+        assertThat(((RowChange) stored(restored.toBuilder()
+                                .after(restored.row().with("c", 2L))
+                                .build()))
+                        .row())
                 .hasToString("{c=2}");
     }
 

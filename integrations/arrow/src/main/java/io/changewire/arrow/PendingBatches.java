@@ -60,6 +60,7 @@ final class PendingBatches {
         completeBefore = complete.size();
     }
 
+    @SuppressWarnings("ReferenceEquality") // A decoder gives rows of one layout the same schema.
     void add(RowChange change, long sequence) {
         TableBuffer buffer =
                 current != null && current.schema == change.schema() ? current : bufferFor(change.schema());

@@ -79,7 +79,7 @@ final class PaimonFormats {
         RichCdcMultiplexRecord record = (RichCdcMultiplexRecord) requireNonNull(parsed);
         CdcRecord change = record.toRichCdcRecord().toCdcRecord();
         Map<String, @Nullable Object> values = new TreeMap<>();
-        change.data().forEach((column, text) -> values.put(column, Comparison.withoutTrailingZeros(text)));
+        change.data().forEach((column, text) -> values.put(column, Comparison.inOneSpelling(text)));
         return List.of(record.tableName(), record.cdcSchema().primaryKeys(), change.kind(), values);
     }
 }

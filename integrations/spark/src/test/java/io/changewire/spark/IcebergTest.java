@@ -128,7 +128,7 @@ class IcebergTest extends Batches {
 
     /** The manual's cure for a change of type. */
     private void convertSize(String type) {
-        for (String statement : manualsSql().split(";\\s*")) {
+        for (String statement : manualsSql().split(";\\s*", 0)) {
             spark.sql(statement
                     .replace("lake.shop.orders", catalog + ".ddl.thing")
                     .replace("DECIMAL(8,2)", type));

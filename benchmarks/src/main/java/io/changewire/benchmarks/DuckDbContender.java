@@ -49,9 +49,9 @@ final class DuckDbContender implements Contender {
                     .map(column -> '"' + column.getKey() + "\" "
                             + typeOf(column.getValue().textValue()))
                     .collect(joining(", "));
-            rows =
-                    "SELECT unnest(data, recursive := true) FROM read_json('%s', format = 'newline_delimited', columns = {data: 'STRUCT(%s)[]'})"
-                            .formatted(path, columns);
+            rows = """
+                    SELECT unnest(r) FROM (SELECT unnest(data) AS r FROM read_json(
+                      '%s', format = 'newline_delimited', columns = {data: 'STRUCT(%s)[]'}))""".formatted(path, columns);
             connection = DriverManager.getConnection("jdbc:duckdb:");
             try (Statement statement = connection.createStatement()) {
                 statement.execute("SET threads = 1");

@@ -49,9 +49,10 @@ final class DuckDbContender implements Contender {
                     .map(column -> '"' + column.getKey() + "\" "
                             + typeOf(column.getValue().textValue()))
                     .collect(joining(", "));
+            // With data as its only column, read_json takes six times as long.
             rows = """
                     SELECT unnest(r) FROM (SELECT unnest(data) AS r FROM read_json(
-                      '%s', format = 'newline_delimited', columns = {data: 'STRUCT(%s)[]'}))""".formatted(path, columns);
+                      '%s', format = 'newline_delimited', columns = {type: 'VARCHAR', data: 'STRUCT(%s)[]'}))""".formatted(path, columns);
             connection = DriverManager.getConnection("jdbc:duckdb:");
             try (Statement statement = connection.createStatement()) {
                 statement.execute("SET threads = 1");

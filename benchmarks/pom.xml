@@ -46,6 +46,13 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The compiler reads the annotations of the command line's main class. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>

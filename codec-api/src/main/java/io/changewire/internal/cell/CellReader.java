@@ -65,7 +65,7 @@ public abstract class CellReader {
 
     /** Whether {@link #read} is sure to accept the cell, and all that the value holds. False to decline. */
     public boolean isSurelyGood(byte[] bytes, long cell) {
-        return isVerbatim(bytes, cell);
+        return Cells.isSpan(cell) ? isVerbatim(bytes, cell) : readLong(bytes, cell) != NO_LONG;
     }
 
     /** The value of an integer, or {@link #NO_LONG} to decline. */

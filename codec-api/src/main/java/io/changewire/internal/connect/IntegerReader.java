@@ -46,7 +46,7 @@ final class IntegerReader extends ValueReader {
 
     @Override
     public boolean isSurelyGood(byte[] bytes, long cell) {
-        return kind == Kind.BOOLEAN || readLong(bytes, cell) != NO_LONG;
+        return kind == Kind.BOOLEAN || super.isSurelyGood(bytes, cell);
     }
 
     @Override

@@ -105,7 +105,7 @@ public final class Temporals {
 
     /** The instant of a date and time in UTC; null if the text has another form, or the time does not exist. */
     public static @Nullable Instant parseUtc(byte[] bytes, int offset, int length) {
-        long seconds = length < DATETIME_LENGTH ? CellReader.NO_LONG : epochSecond(bytes, offset);
+        long seconds = epochSecond(bytes, offset, length);
         int nanos =
                 seconds == CellReader.NO_LONG ? -1 : nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH);
         return nanos < 0 ? null : Instant.ofEpochSecond(seconds, nanos);
@@ -113,7 +113,7 @@ public final class Temporals {
 
     /** The microseconds from 1970 to a date and time; {@link CellReader#NO_LONG} if it is none, or is finer. */
     public static long localMicros(byte[] bytes, int offset, int length) {
-        long seconds = length < DATETIME_LENGTH ? CellReader.NO_LONG : epochSecond(bytes, offset);
+        long seconds = epochSecond(bytes, offset, length);
         int nanos =
                 seconds == CellReader.NO_LONG ? -1 : nanos(bytes, offset + DATETIME_LENGTH, length - DATETIME_LENGTH);
         return nanos % 1000 != 0 ? CellReader.NO_LONG : seconds * 1_000_000 + nanos / 1000;
@@ -125,8 +125,8 @@ public final class Temporals {
         return day == CellReader.NO_LONG ? day : day * MICROS_PER_DAY;
     }
 
-    private static long epochSecond(byte[] bytes, int offset) {
-        if (!startsWithDateTime(bytes, offset)) {
+    private static long epochSecond(byte[] bytes, int offset, int length) {
+        if (length < DATETIME_LENGTH || !startsWithDateTime(bytes, offset)) {
             return CellReader.NO_LONG;
         }
         long day = epochDay(bytes, offset);

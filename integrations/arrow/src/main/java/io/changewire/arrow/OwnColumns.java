@@ -88,7 +88,7 @@ final class OwnColumns {
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .collect(Collectors.toSet());
         return Stream.iterate("_", prefix -> prefix + "_")
-                .filter(prefix -> taken.isEmpty() || NAMES.stream().noneMatch(name -> taken.contains(prefix + name)))
+                .filter(prefix -> NAMES.stream().noneMatch(name -> taken.contains(prefix + name)))
                 .findFirst()
                 .orElseThrow();
     }

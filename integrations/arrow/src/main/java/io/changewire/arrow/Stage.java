@@ -63,7 +63,7 @@ final class Stage {
         if (waiting == bytes.length) {
             makeRoom();
         }
-        boolean anyAbsent = readSlots(row, slots, waiting * width) && readTheRest(row);
+        boolean anyAbsent = readSlots(row) && readTheRest(row);
         bytes[waiting++] = row.bytes();
         bytesHeld += row.bytes().length;
         heap.take(row.bytes().length);
@@ -76,11 +76,12 @@ final class Stage {
     }
 
     /** Returns whether the shortcuts left any value. The getter stays out of this loop, which is then far quicker. */
-    private boolean readSlots(CellRow row, long[] target, int start) {
+    private boolean readSlots(CellRow row) {
+        int start = waiting * width;
         boolean anyLeft = false;
         for (int column = 0; column < shortcuts.length; column++) {
             long slot = shortcuts[column].read(row, column);
-            target[start + column] = slot;
+            slots[start + column] = slot;
             if (slot == NO_LONG) {
                 anyLeft |= !row.isPlainlyNull(column);
             }

@@ -268,8 +268,8 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <!-- An odd zone and locale expose any use of the JVM's defaults. Arrow needs java.nio opened. -->
-            <argLine>-Xmx1g -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+            <!-- An odd zone and locale expose any use of the JVM's defaults. Arrow needs java.nio opened. Tests end before the optimising compiler would pay. -->
+            <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <!-- Canal's generated classes, our oracle, are old enough for protobuf to warn of each. -->
               <com.google.protobuf.use_unsafe_pre22_gencode>true</com.google.protobuf.use_unsafe_pre22_gencode>

@@ -34,6 +34,10 @@
       <groupId>io.changewire</groupId>
       <artifactId>codec-arrow</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-tables</artifactId>
+    </dependency>
     <!-- The newest release that could be had, on our version of Arrow's vectors. -->
     <dependency>
       <groupId>org.apache.arrow</groupId>

@@ -37,6 +37,16 @@
       <artifactId>paimon-flink-1.20</artifactId>
       <version>${paimon.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
+      <artifactId>codec-iceberg</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-flink-runtime-1.20</artifactId>
+      <version>1.11.0</version>
+    </dependency>
     <!-- For the relocated Kafka classes that Paimon's own format names. The plain connector, above, comes first. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

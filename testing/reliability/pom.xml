@@ -49,6 +49,11 @@
     </dependency>
     <dependency>
       <groupId>io.changewire</groupId>
+      <artifactId>codec-tables</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.changewire</groupId>
       <artifactId>codec-sql</artifactId>
       <scope>test</scope>
     </dependency>

@@ -7,7 +7,10 @@ import java.util.List;
  * between threads; a provider's own instances need not be.
  */
 public interface ChangeEncoder {
-    /** Whether the format has a place for events of this kind. */
+    /**
+     * Whether the format has a place for events of this kind. Leave an event out only if it {@link
+     * ChangeEvent#changesNothing() changes nothing}: without a truncate, a reader keeps rows that are gone.
+     */
     boolean supports(ChangeEvent.Kind kind);
 
     /**

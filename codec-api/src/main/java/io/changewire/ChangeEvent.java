@@ -22,6 +22,16 @@ public sealed interface ChangeEvent extends Serializable
     /** When and where in the log it happened. */
     Source source();
 
+    /**
+     * Whether a copy of the tables stays right without this event. That is so of a transaction mark, a heartbeat, and a
+     * statement that only accompanies its rows.
+     */
+    default boolean changesNothing() {
+        return this instanceof TransactionMark
+                || this instanceof Heartbeat
+                || (this instanceof Statement statement && !statement.rowsMissing());
+    }
+
     /** One constant for each class of event. */
     enum Kind {
         /** A {@link RowChange}. */

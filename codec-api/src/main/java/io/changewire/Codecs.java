@@ -49,7 +49,10 @@ public final class Codecs {
 
     /** A decoder that is safe to share between threads. Format {@link #AUTO} takes the options of every format. */
     public static ChangeDecoder decoder(String format, Map<String, String> options, ClassLoader loader) {
-        Providers providers = new Providers(loader);
+        return decoder(format, options, new Providers(loader));
+    }
+
+    private static ChangeDecoder decoder(String format, Map<String, String> options, Providers providers) {
         OptionKeys.check(providers, format, providers.decoderOptions(format), options);
         ChangeDecoder decoder = format.equals(AUTO)
                 ? new AutoDecoder(providers, options)
@@ -108,9 +111,9 @@ public final class Codecs {
     }
 
     private static FileOpener opener(String format, Map<String, String> options) {
-        ChangeDecoder decoder = decoder(format, options);
-        FlatOptions.refuseTombstones(options, "the reader of a file", "decode the topic's messages with their keys");
         Providers providers = providers();
+        ChangeDecoder decoder = decoder(format, options, providers);
+        FlatOptions.refuseTombstones(options, "the reader of a file", "decode the topic's messages with their keys");
         return new FileOpener(providers, Options.ofDecoder(providers, format, options), decoder, null);
     }
 

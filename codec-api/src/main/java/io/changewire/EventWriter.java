@@ -6,7 +6,10 @@ import java.util.List;
 
 /** Writes events to a stream as a file of one format. Not safe for use by several threads. */
 public interface EventWriter extends Closeable {
-    /** Whether the format has a place for events of this kind. Any thread can ask. */
+    /**
+     * Whether the format has a place for events of this kind. Leave an event out only if it {@link
+     * ChangeEvent#changesNothing() changes nothing}: without a truncate, a reader keeps rows that are gone. Any thread can ask.
+     */
     boolean supports(ChangeEvent.Kind kind);
 
     /** Writes all of the events or, if it throws what {@link ChangeEncoder#encode(List)} throws, none of them. */

@@ -10,17 +10,18 @@ import java.util.ServiceLoader;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The catalog of the formats that one class loader offers. Get it from {@link Codecs}. */
 public final class Providers {
     final ClassLoader loader;
     private final SortedMap<String, DecoderProvider> decoders;
-    private final SortedMap<String, EncoderProvider> encoders;
+    // Found when first asked for, since most programs only decode. A race only finds them twice.
+    private volatile @Nullable SortedMap<String, EncoderProvider> encoders;
 
     Providers(ClassLoader loader) {
         this.loader = loader;
         decoders = load(DecoderProvider.class);
-        encoders = load(EncoderProvider.class);
     }
 
     /** The loader's providers, with one more that takes the place of any of its format. */
@@ -32,6 +33,15 @@ public final class Providers {
     static ClassLoader defaultLoader() {
         ClassLoader context = Thread.currentThread().getContextClassLoader();
         return context != null ? context : Providers.class.getClassLoader();
+    }
+
+    private SortedMap<String, EncoderProvider> encodersByFormat() {
+        SortedMap<String, EncoderProvider> found = encoders;
+        if (found == null) {
+            found = load(EncoderProvider.class);
+            encoders = found;
+        }
+        return found;
     }
 
     private <P extends FormatProvider> SortedMap<String, P> load(Class<P> service) {
@@ -55,7 +65,7 @@ public final class Providers {
 
     /** The providers of encoders, sorted by format id. */
     public List<EncoderProvider> encoders() {
-        return List.copyOf(encoders.values());
+        return List.copyOf(encodersByFormat().values());
     }
 
     /** The provider that decodes a format; an {@link IllegalArgumentException} if there is none. */
@@ -65,7 +75,7 @@ public final class Providers {
 
     /** The provider that encodes a format; an {@link IllegalArgumentException} if there is none. */
     public EncoderProvider encoder(String format) {
-        return find(encoders, format, "encoder");
+        return find(encodersByFormat(), format, "encoder");
     }
 
     /** Every option that the format's decoder takes, the common ones first. */
@@ -96,6 +106,7 @@ public final class Providers {
 
     @Override
     public String toString() {
-        return "Providers[decoders=" + decoders.keySet() + ", encoders=" + encoders.keySet() + "]";
+        return "Providers[decoders=" + decoders.keySet() + ", encoders="
+                + encodersByFormat().keySet() + "]";
     }
 }

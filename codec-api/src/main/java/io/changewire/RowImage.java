@@ -179,15 +179,11 @@ public abstract sealed class RowImage permits CellRow {
      * The value for JDBC's {@code setObject}: a TIME within a day as a {@link java.time.LocalTime}; any other TIME, a SET,
      * an {@link InvalidDate} and a nested value as text; anything else as {@link #get(int)} gives it.
      *
-     * @throws UnavailableException for an instant, since some driver shifts every object that could stand for one
-     * @deprecated What a driver needs depends on its database. Use {@code JdbcBinder} of the artifact codec-jdbc.
+     * @throws UnavailableException for an instant, since some driver shifts every object that could stand for one.
+     *     {@code JdbcBinder}, in the artifact codec-jdbc, knows the database and so binds every type.
      */
-    @Deprecated
     public abstract @Nullable Object getJdbcValue(int column);
 
-    /** @deprecated As {@link #getJdbcValue(int)}. */
-    @Deprecated
-    @SuppressWarnings("InlineMeSuggester") // Its callers should leave both.
     public final @Nullable Object getJdbcValue(String column) {
         return getJdbcValue(schema().require(column));
     }

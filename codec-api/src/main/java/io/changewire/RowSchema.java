@@ -96,7 +96,7 @@ public abstract sealed class RowSchema permits CellSchema {
         return wholeRows;
     }
 
-    /** The format that errors about these rows' values mention; empty for a schema that no decoder made. */
+    /** The format that carried these rows, which errors mention; empty for a schema that no decoder made. */
     public String format() {
         return format;
     }

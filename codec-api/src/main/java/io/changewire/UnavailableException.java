@@ -5,8 +5,8 @@ import java.io.Serial;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a message needs cannot be had, such as its schema, the library of its compression, or the choice of
- * {@code repeated-times} for one of its values. The message may well be good, so this is no {@link DecodeException}, and code that skips bad messages will not skip it.
+ * Something that a message needs cannot be had, such as its schema, the library of its compression, or an option
+ * such as {@code repeated-times}. The message may well be good, so this is no {@link DecodeException}, and code that skips bad messages will not skip it.
  */
 public sealed class UnavailableException extends RuntimeException permits SchemaUnavailableException {
     @Serial

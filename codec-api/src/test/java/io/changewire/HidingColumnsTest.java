@@ -223,6 +223,79 @@ class HidingColumnsTest {
         assertThat(logged).singleElement().asString().contains("users.emial", "shop.users");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "home_emial",
+                "home_emal",
+                "home_emaill",
+                "home_emeil",
+                "HomeEmail",
+                "user.home_email",
+                "shpo.users.home_email"
+            })
+    void aMisspeltNameStopsTheStream(String name) {
+        RowChange.Builder insert =
+                RowChange.insert(row(schema(USERS, List.of(), "id", "home_email"), "1", "mei@example.com"));
+
+        assertThatThrownBy(() -> hide(insert, "hash-columns", name))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContainingAll(name, "shop.users.home_email", "backticks")
+                .hasMessageNotContaining("mei@");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "`emails`; email",
+                "phone; phone2",
+                "date; rate",
+                "shard_a; shard_b",
+                "orders.emails; email",
+                "emails, email; email",
+                "id*; idx"
+            })
+    void aNameThatIsOnlySimilarStopsNothing(String names, String column) {
+        assertThat(hide(
+                                RowChange.insert(row(schema(USERS, List.of(), "n", column), "1", "x")),
+                                "exclude-columns",
+                                names)
+                        .row()
+                        .getString("n"))
+                .isEqualTo("1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "ALTER; ALTER TABLE users RENAME COLUMN ssn TO tax_id; users.tax_id",
+                "ALTER; ALTER TABLE users ADD n INT, CHANGE `SSN` tax_id CHAR(9); users.tax_id",
+                "RENAME; ALTER TABLE users RENAME TO people; people.ssn",
+                "RENAME; RENAME TABLE a TO b, shop.users TO people; people.ssn"
+            })
+    void aRenameStopsTheStreamUntilTheNewNameIsListed(SchemaChange.Type type, String sql, String newName) {
+        SchemaChange rename = new SchemaChange(type, USERS, sql, Source.UNKNOWN);
+
+        assertThatThrownBy(() -> decode(rows -> rename, "exclude-columns", "users.ssn"))
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining("shop." + newName);
+        assertThat(decode(rows -> rename, "exclude-columns", "users.ssn, " + newName))
+                .isInstanceOf(SchemaChange.class);
+    }
+
+    @Test
+    void theSwapOfAnOnlineSchemaChangeStopsNothing() {
+        String sql = "RENAME TABLE users TO _users_del, _users_gho TO users";
+
+        assertThat(decode(
+                        rows -> new SchemaChange(SchemaChange.Type.RENAME, USERS, sql, Source.UNKNOWN),
+                        "exclude-columns",
+                        "users.ssn"))
+                .isInstanceOf(SchemaChange.class);
+    }
+
     @Test
     void aColumnInBothListsIsExcluded() {
         assertThat(typed("int", "7", "exclude-columns", "v", "hash-columns", "users.v")

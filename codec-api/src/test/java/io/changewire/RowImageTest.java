@@ -132,7 +132,6 @@ class RowImageTest {
     }
 
     @Test
-    @SuppressWarnings("deprecation")
     void jdbcValuesAreOfClassesThatDriversTake() {
         assertThat(cell(Kind.TIME, Duration.ofHours(-30)).getJdbcValue(0)).isEqualTo("-30:00:00");
         assertThat(cell(Kind.SET, List.of("a", "b")).getJdbcValue(0)).isEqualTo("a,b");

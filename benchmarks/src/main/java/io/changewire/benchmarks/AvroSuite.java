@@ -115,13 +115,18 @@ final class AvroSuite {
         };
     }
 
+    /** Some workloads are Debezium's rows without their envelopes, which would otherwise be taken for flattened changes. */
+    private static ChangeDecoder plainDecoder() {
+        return Codecs.decoder("avro", Map.of("flattened-by", "none"));
+    }
+
     private static Contender oursOfContainers() {
-        ChangeDecoder decoder = Codecs.decoder("avro");
+        ChangeDecoder decoder = plainDecoder();
         return (file, sink) -> readRows(decoder.decode(file), sink);
     }
 
     private static Contender oursOfBlocks() {
-        ChangeDecoder decoder = Codecs.decoder("avro");
+        ChangeDecoder decoder = plainDecoder();
         return (file, sink) -> {
             Framing.Reader blocks = new AvroProvider().framing().reader(new ByteArrayInputStream(file), file.length);
             for (WireMessage block = blocks.next(); block != null; block = blocks.next()) {

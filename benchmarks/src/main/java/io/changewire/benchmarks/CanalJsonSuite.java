@@ -3,6 +3,8 @@ package io.changewire.benchmarks;
 import static java.util.Objects.requireNonNull;
 
 import com.alibaba.fastjson2.JSON;
+import com.alibaba.fastjson2.JSONArray;
+import com.alibaba.fastjson2.JSONObject;
 import com.alibaba.fastjson2.JSONWriter;
 import com.alibaba.otter.canal.client.CanalMessageDeserializer;
 import com.alibaba.otter.canal.common.MQMessageUtils;
@@ -47,7 +49,7 @@ final class CanalJsonSuite {
                                         "Canal's converter and fastjson2",
                                         () -> CanalJsonSuite::convertAsCanalDoes,
                                         true)),
-                        CanalJsonSuite::withoutBatchAndTime));
+                        CanalJsonSuite::inCanalsWords));
     }
 
     /** Streams on which a decoder that relies on repetition could do badly. */
@@ -106,10 +108,19 @@ final class CanalJsonSuite {
         }
     }
 
-    /** The batch number is not in the events, and that version of the converter has no GTID. */
-    private static Object withoutBatchAndTime(@Nullable Object json) {
-        Map<String, Object> members = JSON.parseObject((byte[]) requireNonNull(json));
+    /**
+     * The batch number is not in the events, and that version of the converter has no GTID. For Flink's sake, each of our
+     * rows in {@code old} also lists the columns that only another row changed.
+     */
+    private static Object inCanalsWords(@Nullable Object json) {
+        JSONObject members = JSON.parseObject((byte[]) requireNonNull(json));
         members.keySet().removeAll(List.of("id", "ts", "gtid"));
+        JSONArray old = members.getJSONArray("old");
+        for (int i = 0; old != null && i < old.size(); i++) {
+            old.getJSONObject(i)
+                    .entrySet()
+                    .removeAll(members.getJSONArray("data").getJSONObject(i).entrySet());
+        }
         return members;
     }
 }

@@ -25,28 +25,38 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /**
- * What {@code benchmarks/export} runs. The arguments are a folder, a size in bytes and a number of runs.
+ * What {@code benchmarks/export} runs. The arguments are a folder, a size in bytes, a number of runs, and
+ * {@code log} or {@code latest}.
  *
  * <p>Both sides use every core, and Zstandard at level 1. DuckDB is told the columns' types, and only its query is timed.
  */
 public final class ExportBenchmark {
     private static final int WARM_UPS = 4;
-    private static final String FILE = "perf_orders.orders.1.parquet";
+    private static final String LOG = "perf_orders.orders.1.parquet";
+    private static final String LATEST = "perf_orders.orders.parquet";
 
-    private static final String COPY = """
-            COPY (SELECT lower(type) AS _op, unnest(r) FROM (SELECT type, unnest(data) AS r FROM read_json('%s',
+    private static final String CHANGES = """
+            SELECT lower(type) AS _op, unnest(r) FROM (SELECT type, unnest(data) AS r FROM read_json('%s',
               format = 'newline_delimited', columns = {type: 'VARCHAR', data: 'STRUCT(id UBIGINT, order_no VARCHAR,
               user_id BIGINT, shop_id INT, status INT, total_amount DECIMAL(12,2), discount DECIMAL(10,2),
               channel VARCHAR, address VARCHAR, remark VARCHAR, paid_at TIMESTAMP, created_at TIMESTAMP,
-              updated_at TIMESTAMP, version INT)[]'})))
-            TO '%s' (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)""";
+              updated_at TIMESTAMP, version INT)[]'}))""";
+
+    /** Each key's last change. That is right only because this input changes no key, and has no partial row or DDL. */
+    private static final String LAST_CHANGES = """
+            SELECT * EXCLUDE (_op, n) FROM (SELECT *, row_number() OVER () AS n FROM (%s))
+            QUALIFY row_number() OVER (PARTITION BY id ORDER BY n DESC) = 1 AND _op <> 'delete'""";
 
     private final Path folder;
     private final Path input;
     private final Statement duckDb;
+    private final boolean isLatest;
+    private final String file;
     private int outputs;
 
-    private ExportBenchmark(Path folder, Statement duckDb) {
+    private ExportBenchmark(Path folder, Statement duckDb, boolean isLatest) {
+        this.isLatest = isLatest;
+        file = isLatest ? LATEST : LOG;
         this.folder = folder;
         this.duckDb = duckDb;
         input = folder.resolve("orders.jsonl");
@@ -55,7 +65,8 @@ public final class ExportBenchmark {
     public static void main(String[] args) throws Exception {
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = connection.createStatement()) {
-            new ExportBenchmark(Path.of(args[0]), statement).run(Long.parseLong(args[1]), Integer.parseInt(args[2]));
+            new ExportBenchmark(Path.of(args[0]), statement, args[3].equals("latest"))
+                    .run(Long.parseLong(args[1]), Integer.parseInt(args[2]));
         }
     }
 
@@ -102,16 +113,30 @@ public final class ExportBenchmark {
     }
 
     private void copy(Path out) throws IOException, SQLException {
-        duckDb.execute(COPY.formatted(input, Files.createDirectory(out).resolve(FILE)));
+        String changes = CHANGES.formatted(input);
+        duckDb.execute("COPY (%s) TO '%s' (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)"
+                .formatted(
+                        isLatest ? LAST_CHANGES.formatted(changes) : changes,
+                        Files.createDirectory(out).resolve(file)));
+    }
+
+    private List<String> arguments(Path out) {
+        List<String> arguments = new ArrayList<>(List.of("export", "--out", out.toString(), input.toString()));
+        if (isLatest) {
+            arguments.add("--latest");
+        }
+        return arguments;
     }
 
     private void exportHere(Path out) {
-        String[] args = {"export", "--out", out.toString(), input.toString()};
+        String[] args = arguments(out).toArray(String[]::new);
         requireSuccess(Main.run(InputStream.nullInputStream(), OutputStream.nullOutputStream(), System.err, args));
     }
 
     private void exportInAProcess(Path out) throws IOException, InterruptedException {
-        requireSuccess(new ProcessBuilder("./changewire", "export", "--out", out.toString(), input.toString())
+        List<String> command = arguments(out);
+        command.add(0, "./changewire");
+        requireSuccess(new ProcessBuilder(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start()
@@ -126,7 +151,7 @@ public final class ExportBenchmark {
 
     private void requireSameRows(Path peers, Path ours) throws SQLException {
         String theirs = "(FROM '" + peers + "')";
-        String mine = "(SELECT * EXCLUDE (_seq, _absent, _old_key) FROM '" + ours + "')";
+        String mine = "(SELECT * " + (isLatest ? "" : "EXCLUDE (_seq, _absent, _old_key)") + " FROM '" + ours + "')";
         try (ResultSet differences = duckDb.executeQuery(
                 "(%1$s EXCEPT ALL %2$s) UNION ALL (%2$s EXCEPT ALL %1$s) LIMIT 1".formatted(theirs, mine))) {
             if (differences.next()) {
@@ -142,7 +167,7 @@ public final class ExportBenchmark {
         long start = System.nanoTime();
         conversion.writeTo(out);
         return new Timed(
-                (System.nanoTime() - start) / 1e9, (system.getProcessCpuTime() - cpu) / 1e9, out.resolve(FILE));
+                (System.nanoTime() - start) / 1e9, (system.getProcessCpuTime() - cpu) / 1e9, out.resolve(file));
     }
 
     private static Timed median(List<Timed> runs) {

@@ -24,7 +24,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /**
  * Runs a suite, and prints a Markdown table of ratios. The arguments are the suite's name and, optionally, a regular
  * expression that picks among "work workload". The property {@code forks} sets the JVMs for each figure, and {@code
- * condition} picks a {@link Condition}.
+ * condition} picks a {@link Condition}. Under {@code untimed=true} it only checks that the sides give the same values.
  */
 public final class Report {
     static final String CANALS_PROTOBUF = "protobuf-java-3.6.1.jar";
@@ -61,7 +61,11 @@ public final class Report {
             if (!picked.matcher(comparison.title() + " " + workload).find()) {
                 continue;
             }
-            comparison.check(workload);
+            long values = comparison.check(workload);
+            if (Boolean.getBoolean("untimed")) {
+                print("| %s | %s | agrees on %d values | | | | |", comparison.title(), workload, values);
+                continue;
+            }
             Cost ours = measure(index, comparison, workload, 0);
             for (int side = 1; side < comparison.sides().size(); side++) {
                 Cost theirs = measure(index, comparison, workload, side);

@@ -24,6 +24,8 @@ final class Suites {
         ALL.put("kafka", () -> KafkaSuite.headline());
         ALL.put("kafka-unseen", () -> KafkaSuite.unseen());
         ALL.put("arrow", () -> ArrowSuite.all());
+        ALL.put("hiding", () -> HidingSuite.all());
+        ALL.put("files", () -> FileSuite.all());
         ALL.put("each-format", Suites::eachFormat);
     }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -44,6 +45,23 @@ final class WrittenMessages {
             message.put("ts", change.source().time().orElseThrow().getEpochSecond());
             message.put("data", printed(change.row(), column -> true));
             message.put("old", change.after() == null ? null : printed(change.before(), change::isChanged));
+        });
+    }
+
+    /** AWS DMS's messages, with whole before-images. Times are in MySQL's spelling, which Flink's json reads. */
+    static List<byte[]> dms(List<RowChange> changes) {
+        return json(changes, (change, message) -> {
+            message.put("data", printed(change.row(), column -> true));
+            message.put("before-image", change.after() == null ? null : printed(change.before(), column -> true));
+            message.put(
+                    "metadata",
+                    new TreeMap<>(Map.of(
+                            "timestamp", change.source().time().orElseThrow().toString(),
+                            "record-type", "data",
+                            "operation", change.operation().name().toLowerCase(Locale.ROOT),
+                            "partition-key-type", "schema-table",
+                            "schema-name", change.table().database(),
+                            "table-name", change.table().name())));
         });
     }
 

@@ -1,6 +1,7 @@
 package io.changewire.avro;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
@@ -31,7 +32,6 @@ final class AvroDecoder implements MessageDecoder {
     private final WriterSchemas schemas;
     private final @Nullable Schema given;
     private final @Nullable SchemaId givenId;
-    private final Object givenName = new Object();
     private final int maxMessageBytes;
     private final int maxBlockBytes;
 
@@ -59,23 +59,23 @@ final class AvroDecoder implements MessageDecoder {
     }
 
     private List<ChangeEvent> readBare(WireMessage message) {
-        if (given == null) {
+        if (givenId == null) {
             Lookalikes.refuse(message);
             throw new DecodeException("the message is neither an Avro container nor a single object")
                     .advise("a bare datum needs the option schema or schema-file")
                     .at(0);
         }
-        return plans.readDatum(givenPlan(given), message, 0, List.of());
+        return plans.readDatum(givenPlan(givenId), message, 0, List.of());
     }
 
-    private Plan givenPlan(Schema schema) {
-        Plan plan = plans.get(givenName);
-        return plan != null ? plan : plans.compile(givenName, 0, schema);
+    private Plan givenPlan(SchemaId id) {
+        Plan plan = plans.get(id);
+        return plan != null ? plan : plans.compile(id, 0, requireNonNull(given));
     }
 
     private List<ChangeEvent> readSingleObject(WireMessage message) {
         SchemaId id = fingerprint(Bytes.word(message.array(), message.offset() + 2));
-        Plan plan = given != null && id.equals(givenId) ? givenPlan(given) : plans.get(id);
+        Plan plan = id.equals(givenId) ? givenPlan(id) : plans.get(id);
         if (plan == null) {
             Schema writer = schemas.find(id);
             if (writer == null) {

@@ -5,6 +5,7 @@ import io.changewire.WireMessage;
 import io.changewire.avro.container.Compression;
 import io.changewire.avro.schema.SchemaId;
 import io.changewire.avro.schema.SchemaId.Kind;
+import io.changewire.internal.framing.SchemaIdPrefix;
 import java.nio.ByteBuffer;
 import org.apache.avro.io.BinaryData;
 import org.jspecify.annotations.Nullable;
@@ -36,17 +37,8 @@ record RegistryFrame(SchemaId id, int prefix, boolean zlib) {
 
     static boolean frames(WireMessage message) {
         return IdHeaders.VALUE.nameSchemaOf(message)
-                || (at(message.array(), message.offset(), message.length()) != null && !holdsJson(message));
-    }
-
-    /** Confluent's JSON Schema converter writes the same prefix before an object, which few data of Avro resemble. */
-    private static boolean holdsJson(WireMessage message) {
-        byte[] bytes = message.array();
-        int start = message.offset() + 1 + Integer.BYTES;
-        return start + 2 < message.end()
-                && bytes[start] == '{'
-                && bytes[start + 1] == '"'
-                && bytes[message.end() - 1] == '}';
+                || (at(message.array(), message.offset(), message.length()) != null
+                        && !SchemaIdPrefix.precedesObject(message));
     }
 
     static RegistryFrame ofValue(WireMessage message) {

@@ -12,6 +12,10 @@ final class Recognizer {
         if (message.length() == 0 || (message.array()[message.offset()] & ~7) == 0) {
             return false;
         }
+        // Format auto asks about each JSON message too, which is not worth a reader.
+        if (message.array()[message.offset()] == '{') {
+            return false;
+        }
         ProtoReader in = new ProtoReader(message);
         int tag = in.tag();
         if (tag == Tags.ENTRY_HEADER) {

@@ -102,6 +102,8 @@ class DmsTest {
                 "update; 'data':{'id':2,'BI_id_0':1}; before-image-suffix",
                 "insert; 'data':{'id':2,'BI_id':7}; before-image-prefix",
                 "update; 'data':{'id':2},'before-image':{'id':2,'name':'Ox'}; IncludeNullAndEmpty",
+                "update; 'data':{'id':2,'name':'Yak','old_id':1,'old_name':'Ox'}; before-image-prefix",
+                "update; 'data':{'id':2,'id_0':1,'name':'Yak','name_0':'Ox'}; before-image-suffix",
                 "upsert; 'data':{'id':2}; none of DMS's"
             })
     void whatIsInDoubtIsRefusedWithItsCure(String operation, String members, String words) {
@@ -173,5 +175,28 @@ class DmsTest {
         assertThat(Codecs.decoder("auto").decode(message("'control':{}", "control", "truncate-table")))
                 .singleElement()
                 .isInstanceOf(Truncate.class);
+    }
+
+    @Test
+    void columnsInPairsCanBeTheTablesOwn() {
+        assertThat(change("update", "'data':{'id':2,'name':'Yak','parent_id':1,'tons':7}", Map.of())
+                        .row()
+                        .size())
+                .isEqualTo(4);
+        assertThat(change(
+                                "update",
+                                "'data':{'id':2,'name':'Yak','old_id':1,'old_name':'Ox'}",
+                                Map.of("before-image-prefix", ""))
+                        .row()
+                        .size())
+                .isEqualTo(4);
+    }
+
+    @Test
+    void hidingAColumnKeepsTheMetadata() {
+        assertThat(change("insert", "'data':{'id':2,'name':'Ox'}", Map.of("exclude-columns", "name"))
+                        .source())
+                .isEqualTo(change("insert", "'data':{'id':2,'name':'Ox'}", Map.of())
+                        .source());
     }
 }

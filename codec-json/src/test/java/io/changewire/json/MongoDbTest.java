@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.changewire.ChangeDecoder;
 import io.changewire.Codecs;
 import io.changewire.DecodeException;
 import io.changewire.EncodeException;
@@ -14,6 +15,7 @@ import io.changewire.RowImage;
 import io.changewire.RowKey;
 import io.changewire.TableId;
 import io.changewire.WireMessage;
+import io.changewire.testing.Outcome;
 import io.changewire.testing.TestData;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -28,6 +30,13 @@ class MongoDbTest {
 
     /** A change whose documents are in Extended JSON with single quotes. */
     private static RowChange change(String op, String before, String after, String updated, String removed, String id) {
+        return (RowChange) Codecs.decoder("auto")
+                .decode(message(op, before, after, updated, removed, id))
+                .get(0);
+    }
+
+    private static WireMessage message(
+            String op, String before, String after, String updated, String removed, String id) {
         ObjectNode message = new ObjectMapper().createObjectNode();
         message.put("before", quoted(before)).put("after", quoted(after)).put("op", op);
         message.putObject("source")
@@ -43,9 +52,7 @@ class MongoDbTest {
         byte[] key = id == null
                 ? null
                 : message.objectNode().put("id", quoted(id)).toString().getBytes(UTF_8);
-        return (RowChange) Codecs.decoder("auto")
-                .decode(WireMessage.of(message.toString().getBytes(UTF_8)).withKey(key))
-                .get(0);
+        return WireMessage.of(message.toString().getBytes(UTF_8)).withKey(key);
     }
 
     private static String quoted(String json) {
@@ -132,5 +139,57 @@ class MongoDbTest {
                 .isInstanceOf(DecodeException.class)
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "0",
+                "-0",
+                "2147483648",
+                "-9223372036854775808",
+                "9223372036854775808",
+                "-0.0",
+                "1.5e3",
+                "1E400",
+                "NaN",
+                "'\\u00e9\\n'",
+                "{'$date': -1}",
+                "{'$date':1.5}",
+                "{'$date':'2024-03-09T16:00:00Z'}",
+                "{'$date':{'$numberLong':'7'}}",
+                "{'$date':1,'x':2}",
+                "{'$numberLong': '7'}",
+                "{'$numberLong':7}",
+                "{'$numberLong':'7','x':'8'}",
+                "{'$numberLong':''}",
+                "{'$numberDecimal':'-0.00'}",
+                "{'$numberDecimal':'1E+3'}",
+                "{'$oid': '65ec00000000000000000a01'}",
+                "{'$oid':'65EC00000000000000000A01'}",
+                "{'$oid':'65ec'}",
+                "{'$undefined':true}",
+                "ObjectId('65ec00000000000000000a01')",
+                "{}",
+                "[]",
+                "1,'v':'twice'"
+            })
+    void aShapeReadsAValueAsMongoDbsLibraryDoes(String value) {
+        byte[] insert = message("c", null, "{'_id': 1,'v': " + value + "}", null, null, null)
+                .toByteArray();
+        List<String> byLibrary = Outcome.of(Codecs.decoder("debezium-json", Map.of("shapes", "false")), insert);
+        ChangeDecoder decoder = Codecs.decoder("debezium-json");
+
+        assertThat(List.of(Outcome.of(decoder, insert), Outcome.of(decoder, insert)))
+                .containsOnly(byLibrary);
+    }
+
+    @Test
+    void anUnwantedCollectionStopsNoStream() {
+        WireMessage partOfAField = message("u", null, null, "{'address.city':'Oslo'}", null, "1");
+
+        assertThat(Codecs.decoder("auto", Map.of("exclude-tables", "harbor\\.boats"))
+                        .decode(partOfAField))
+                .isEmpty();
     }
 }

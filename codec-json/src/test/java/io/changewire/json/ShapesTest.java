@@ -190,6 +190,23 @@ class ShapesTest {
         }
     }
 
+    @Test
+    void anArrayOrAnObjectReadsTheSameWithShapesOnAndOff() {
+        ChangeDecoder on = Codecs.decoder("maxwell-json");
+        ChangeDecoder off = Codecs.decoder("maxwell-json", Map.of("shapes", "false"));
+        List<String> containers = List.of(
+                "[]", "{}", "[1,-2.5e3,null,true,\"x\"]", "{\"k\":\"v\",\"n\":0,\"\":false}", "[[1],{\"a\":2}]");
+        for (int i = 0; i < 10_000; i++) {
+            byte[] value = damage(containers.get(i % containers.size()).getBytes(UTF_8));
+            byte[] start = Json.bytes("{'table':'t','type':'insert','data':{'c':}}");
+            byte[] message = Mutations.splice(start, start.length - 2, 0, value);
+
+            assertThat(Outcome.of(on, message))
+                    .as(() -> new String(message, UTF_8))
+                    .isEqualTo(Outcome.of(off, message));
+        }
+    }
+
     /** Null unless the bytes are UTF-8, the JSON is good and the string is Unicode text. */
     private static String strictlyByJackson(byte[] message) {
         try {

@@ -1,23 +1,26 @@
 package io.changewire.tables;
 
-import io.changewire.ColumnType;
+import io.changewire.TableId;
 import io.changewire.tables.TableChange.AddColumn;
 import io.changewire.tables.TableChange.ChangeKey;
 import io.changewire.tables.TableChange.DropColumn;
 import io.changewire.tables.TableChange.ModifyColumn;
 import io.changewire.tables.TableChange.Place;
+import io.changewire.tables.TableChange.RemovePartition;
 import io.changewire.tables.TableChange.RenameColumn;
+import io.changewire.tables.TableChange.RenameTable;
 import io.changewire.tables.TableChange.SetDefault;
+import io.changewire.tables.TableChange.TruncateTable;
+import io.changewire.tables.TableChange.Unknown;
+import io.changewire.tables.ddl.Defaults;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a change of columns or key does to a structure. */
 final class Alterations {
-    static final String REPLAY_CURE = "if the producer replayed its log, or partitions deliver DDL out of order with"
-            + " rows, go on from a message after the replay, or start again from a new snapshot";
-
     private Alterations() {}
 
     /** Whether the structure is as a clause with IF EXISTS or IF NOT EXISTS needs it. */
@@ -66,7 +69,7 @@ final class Alterations {
             int target = indexFor(modify.place(), structure, index);
             columns.add(target > index ? target - 1 : target, column);
         } else if (change instanceof SetDefault set) {
-            columns.set(index, Literals.withDefault(columns.get(index), set.sql(), structure.table()));
+            columns.set(index, Defaults.withDefault(columns.get(index), set.sql()));
         } else if (change instanceof ChangeKey changed) {
             key = changed.key().stream()
                     .map(name ->
@@ -74,19 +77,7 @@ final class Alterations {
                     .distinct()
                     .toList();
         }
-        if (structure.declared()) {
-            List<String> notNull = key;
-            columns.replaceAll(column -> notNull.contains(column.name()) ? notNull(column) : column);
-        }
-        return structure.with(columns, key);
-    }
-
-    /** The database makes the columns of a primary key NOT NULL. */
-    private static TableColumn notNull(TableColumn column) {
-        ColumnType type = column.type().toBuilder().nullable(false).build();
-        return column.defaultKnown() && column.defaultValue() == null
-                ? Literals.withoutDefault(column.name(), type)
-                : new TableColumn(column.name(), type, column.defaultKnown(), column.defaultValue());
+        return structure.with(structure.declared() ? Defaults.underKey(columns, key) : columns, key);
     }
 
     private static int indexFor(Place place, TableStructure structure, int unstated) {
@@ -102,7 +93,9 @@ final class Alterations {
         int index = structure.indexOf(name);
         if (index < 0) {
             throw new FoldException(
-                    structure.table(), "DDL names the column " + name + ", which the table does not have", REPLAY_CURE);
+                    structure.table(),
+                    "DDL names the column " + name + ", which the table does not have",
+                    FoldException.REPLAY_CURE);
         }
         return index;
     }
@@ -115,7 +108,41 @@ final class Alterations {
                 && (structure.declared()
                         || structure.columns().get(index).name().equals(name))) {
             throw new FoldException(
-                    structure.table(), "DDL adds the column " + name + ", which the table has already", REPLAY_CURE);
+                    structure.table(),
+                    "DDL adds the column " + name + ", which the table has already",
+                    FoldException.REPLAY_CURE);
         }
+    }
+
+    /** The change with another name for its table, and for each existing column that it names. */
+    static TableChange respelled(TableChange change, TableId table, UnaryOperator<String> column) {
+        if (change instanceof TruncateTable) {
+            return new TruncateTable(table);
+        } else if (change instanceof RenameTable rename) {
+            return new RenameTable(table, rename.to());
+        } else if (change instanceof AddColumn add) {
+            return new AddColumn(table, add.column(), respelled(add.place(), column));
+        } else if (change instanceof DropColumn drop) {
+            return new DropColumn(table, column.apply(drop.name()));
+        } else if (change instanceof RenameColumn rename) {
+            return new RenameColumn(table, column.apply(rename.name()), rename.to());
+        } else if (change instanceof ModifyColumn modify) {
+            return new ModifyColumn(
+                    table,
+                    modify.column().named(column.apply(modify.column().name())),
+                    respelled(modify.place(), column));
+        } else if (change instanceof SetDefault set) {
+            return new SetDefault(table, column.apply(set.name()), set.sql());
+        } else if (change instanceof ChangeKey key) {
+            return new ChangeKey(table, key.key().stream().map(column).toList());
+        } else if (change instanceof RemovePartition removal) {
+            return new RemovePartition(table, removal.partitions());
+        }
+        return change instanceof Unknown unknown ? new Unknown(table, unknown.reason()) : change;
+    }
+
+    private static Place respelled(Place place, UnaryOperator<String> column) {
+        String after = place.after();
+        return after == null ? place : new Place(false, column.apply(after));
     }
 }

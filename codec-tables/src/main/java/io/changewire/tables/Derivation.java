@@ -7,31 +7,33 @@ import io.changewire.RowChange;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.MySqlType;
+import io.changewire.internal.table.Producers;
 import io.changewire.tables.TableChange.AddColumn;
 import io.changewire.tables.TableChange.ChangeKey;
 import io.changewire.tables.TableChange.ModifyColumn;
 import io.changewire.tables.TableChange.Place;
+import io.changewire.tables.ddl.Clause;
+import io.changewire.tables.types.Retyping;
+import io.changewire.tables.types.Widening;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
 /** The changes of structure that a row's schema shows. They only add and widen: a minimal image also lacks columns. */
 final class Derivation {
+    private static final String CURE =
+            "have the producer send DDL, or start again from a snapshot taken after the change";
+
     private Derivation() {}
 
     /** The table of a first row. */
     static TableStructure structure(RowChange row) {
         RowSchema schema = row.schema();
-        boolean isDocument = isDocument(row);
+        boolean isDocument = Producers.isDocument(row);
         List<TableColumn> columns = schema.columns().stream()
                 .map(column -> new TableColumn(column.name(), column.type(), isDocument, null))
                 .toList();
         return new TableStructure(schema.table(), columns, keyOf(schema), false);
-    }
-
-    /** In MongoDB a field that a document lacks is NULL, and each document has fields of its own. */
-    static boolean isDocument(RowChange row) {
-        return "mongodb".equals(row.source().extras().get("connector"));
     }
 
     private static List<String> keyOf(RowSchema schema) {
@@ -49,12 +51,21 @@ final class Derivation {
         TableId table = structure.table();
         List<Clause> changes = new ArrayList<>();
         String previous = null;
+        ColumnIndex indexes = new ColumnIndex(structure);
+        boolean isDocument = Producers.isDocument(row);
+        boolean mayAdd = false;
+        if (!structure.declared() && !isDocument && !Producers.isMySql(table)) {
+            checkKeepsOrder(schema, history.lastShape());
+        }
         for (Column column : schema.columns()) {
-            int index = Projection.indexOf(structure, column.name());
+            int index = indexes.ofRows(column.name());
             if (index < 0) {
-                checkCanAppear(structure, row, column.name(), history.lastShape());
-                Place place = previous == null || isDocument(row) ? Place.UNSTATED : new Place(false, previous);
-                TableColumn added = new TableColumn(column.name(), nullable(column.type()), isDocument(row), null);
+                if (!mayAdd) {
+                    checkCanAppear(structure, row, column.name(), history.lastShape());
+                    mayAdd = true;
+                }
+                Place place = previous == null || isDocument ? Place.UNSTATED : new Place(false, previous);
+                TableColumn added = new TableColumn(column.name(), nullable(column.type()), isDocument, null);
                 changes.add(Clause.of(new AddColumn(table, added, place)));
             } else {
                 TableColumn known = structure.columns().get(index);
@@ -64,6 +75,9 @@ final class Derivation {
                                 && column.type().declared().isEmpty());
                 ColumnType type = inZoneOfRows(known.type(), column.type());
                 if (!isFromDdl || type.kind() == ColumnType.Kind.ANY) {
+                    if (Widening.rounds(type, column.type()) && !isDocument && history.isNewerThanTypes(row)) {
+                        throw retypedWithoutDdl(table, known.name(), type, column.type());
+                    }
                     type = widened(structure, retyped(known, type), column.type(), row);
                 }
                 if (!type.equals(known.type())) {
@@ -78,21 +92,46 @@ final class Derivation {
         return changes;
     }
 
+    /**
+     * Only MySQL can move a column. Elsewhere, one that comes later than it did is another column of the same name. A tool
+     * that sorts a message's members would also move the first, and is most likely at work where there is no schema.
+     */
+    private static void checkKeepsOrder(RowSchema schema, List<String> lastShape) {
+        int previous = -1;
+        for (String name : lastShape) {
+            int index = schema.indexOf(name);
+            if (index < 0) {
+                continue;
+            }
+            if (schema.column(index).type().kind() == ColumnType.Kind.ANY || (previous < 0 && index > 0)) {
+                return;
+            }
+            if (index < previous) {
+                throw new FoldException(
+                        schema.table(),
+                        "the column " + schema.column(previous).name()
+                                + " has moved, so another column has taken its name, and its old values are not known",
+                        CURE);
+            }
+            previous = index;
+        }
+    }
+
     private static void checkCanAppear(
             TableStructure structure, RowChange row, String name, Collection<String> lastShape) {
         if (structure.declared()) {
             throw new FoldException(
                     structure.table(),
                     "a row has the column " + name + ", which the DDL so far has not given the table",
-                    Alterations.REPLAY_CURE);
+                    FoldException.REPLAY_CURE);
         }
         for (String old : lastShape) {
-            if (row.schema().indexOf(old) < 0 && !isDocument(row)) {
+            if (row.schema().indexOf(old) < 0 && !Producers.isDocument(row)) {
                 throw new FoldException(
                         structure.table(),
                         "the column " + old + " vanished as the column " + name
                                 + " appeared, and without DDL a rename looks like a drop and an add",
-                        "have the producer send DDL, or start again from a snapshot taken after the change");
+                        CURE);
             }
         }
     }
@@ -120,37 +159,30 @@ final class Derivation {
             wide = ofRows;
         } else if (type.kind() == ofRows.kind() && type.kind() != ColumnType.Kind.DECIMAL) {
             wide = ColumnType.of(
-                    isInteger(type)
+                    Widening.isInteger(type)
                             ? ColumnType.Kind.DECIMAL
                             : type.kind() == ColumnType.Kind.ENUM ? ColumnType.Kind.TEXT : type.kind());
-        } else if (isExact(type) && isExact(ofRows)) {
+        } else if (Widening.isExact(type) && Widening.isExact(ofRows)) {
             wide = decimalForBoth(type, ofRows);
-        } else if (isDocument(row)) {
+        } else if (Producers.isDocument(row)) {
             wide = ColumnType.of(ColumnType.Kind.ANY);
         } else {
-            throw new FoldException(
-                    structure.table(),
-                    "the column " + known.name() + " changed from " + type + " to " + ofRows
-                            + ", and without DDL its old values are not known",
-                    "have the producer send DDL, or start again from a snapshot taken after the change");
+            throw retypedWithoutDdl(structure.table(), known.name(), type, ofRows);
         }
         return staysNotNull ? wide : nullable(wide);
     }
 
+    private static FoldException retypedWithoutDdl(TableId table, String column, ColumnType from, ColumnType to) {
+        return new FoldException(
+                table,
+                "the column " + column + " changed from " + from + " to " + to
+                        + ", and without DDL its old values are not known",
+                CURE);
+    }
+
     /** Whether the database prints the old values as the new text holds them. */
     private static boolean takesOver(ColumnType text, ColumnType old) {
-        return text.kind() == ColumnType.Kind.TEXT && isExact(old);
-    }
-
-    private static boolean isInteger(ColumnType type) {
-        return isExact(type) && type.kind() != ColumnType.Kind.DECIMAL;
-    }
-
-    private static boolean isExact(ColumnType type) {
-        return switch (type.kind()) {
-            case INT, LONG, BIG_INTEGER, DECIMAL -> true;
-            default -> false;
-        };
+        return text.kind() == ColumnType.Kind.TEXT && Widening.isExact(old);
     }
 
     /** The database has converted every old value to the new type, but a replay can bring the old type back. */

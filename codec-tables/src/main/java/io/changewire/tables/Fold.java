@@ -5,6 +5,7 @@ import io.changewire.TableId;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -20,7 +21,7 @@ import java.util.function.Predicate;
  * LatestState}. It is not safe for use by several threads.
  */
 public final class Fold {
-    private final Tables tables = new Tables(Tables.Use.BATCHES);
+    final Tables tables = new Tables(Tables.Use.BATCHES);
 
     /** A fold that knows no table yet. */
     public Fold() {}
@@ -40,19 +41,36 @@ public final class Fold {
         for (byte[] part : parts) {
             SavedFold.read(part, fold.tables);
         }
+        fold.tables.unsaved.clear();
         return fold;
     }
 
+    /** Sets what the fold does about cascades, which at first is {@link OnCascade#STOP}. It is not saved. */
+    public Fold onCascade(OnCascade mode) {
+        tables.cascades.setMode(mode);
+        return this;
+    }
+
     /**
-     * What the fold knows of its tables, without rows. Save it after {@link #drain()}, with the batch's offsets. With one
-     * partition it needs saving only after a batch that had a {@link Step.Restructure}. Every later release reads it.
+     * What the fold knows of its tables, without rows. Save it after {@link #drain()}, with the batch's offsets. Every
+     * later release reads it.
      */
     public byte[] save() {
         return save(table -> true);
     }
 
+    /**
+     * The tables of which {@link #save()} has something new since they were last saved or restored: DDL, or how far a table
+     * has come that cannot take a replay, or a change of key. The order between partitions, which any row changes, does not
+     * count. {@link TableId#UNKNOWN} stands for what belongs to no table, such as a rollback.
+     */
+    public Set<TableId> unsavedTables() {
+        return Set.copyOf(tables.unsaved);
+    }
+
     /** As {@link #save()}, for some tables. An engine can so fold each table in another task from batch to batch. */
     public byte[] save(Predicate<TableId> wanted) {
+        tables.unsaved.removeIf(wanted);
         return SavedFold.write(tables, wanted);
     }
 
@@ -72,7 +90,7 @@ public final class Fold {
      *     it can still be drained.
      */
     public void add(ChangeEvent event) {
-        add(event, Stamp.ONLY_PARTITION);
+        add(event, Delivery.ONLY_PARTITION);
     }
 
     /**
@@ -88,7 +106,8 @@ public final class Fold {
 
     /**
      * Whether the last event may be the first half of a change of key, which Debezium sends as a delete and an insert.
-     * That insert can lack large values. If another event is at hand, add it before you drain, so that the row is moved.
+     * That insert can lack large values, and a foreign key's ON DELETE does not apply. If another event is at hand, add it
+     * before you drain, so that the row is moved.
      */
     public boolean awaitsInsert() {
         return tables.awaitsInsert();
@@ -101,11 +120,31 @@ public final class Fold {
 
     /** The tables that exist after the last event. */
     public List<TableStructure> tables() {
-        return tables.structures();
+        return tables.known.structures();
     }
 
     /** A table as it is after the last event; empty if the fold does not know it. */
     public Optional<TableStructure> structure(TableId table) {
-        return tables.structure(table);
+        return tables.known.structure(table);
+    }
+
+    /** The foreign keys with an action that the tables have after the last event. */
+    public List<ForeignKey> foreignKeys() {
+        return tables.foreignKeys.withActions();
+    }
+
+    /** What a fold does when a change can cascade through a foreign key, to rows that MySQL and MariaDB do not log. */
+    public enum OnCascade {
+        /** It throws a {@link FoldException}, unless the child was created empty and has had no row since. */
+        STOP,
+        /** It gives a {@link Cascade} among its steps. */
+        GIVE_STEPS,
+        /**
+         * It goes on, for a target that has the same foreign keys. The parent's change has a step of its own, in its place
+         * in the log, and an update comes as a {@code MERGE} or a {@code MOVE}.
+         */
+        LEAVE_TO_TARGET,
+        /** It goes on as if there were no foreign keys, so a copy keeps the child rows as they were. */
+        IGNORE
     }
 }

@@ -5,9 +5,9 @@ import io.changewire.internal.table.GhostTables;
 import io.changewire.tables.TableChange.DropTable;
 import io.changewire.tables.TableChange.RenameColumn;
 import io.changewire.tables.TableChange.RenameTable;
+import io.changewire.tables.ddl.Clause;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 record GhostSwap(List<Clause> clauses, @Nullable TableId altered) {
     /** The statement's own clauses, unless they are such a swap. */
-    static GhostSwap of(List<Clause> clauses, Map<TableId, Table> tables) {
+    static GhostSwap of(List<Clause> clauses, KnownTables tables) {
         for (Clause clause : clauses) {
             if (clause.change() instanceof RenameTable swap
                     && GhostTables.originalOf(swap.table()).equals(swap.to())) {
                 Table ghost = tables.get(swap.table());
-                if (ghost == null
-                        || !ghost.history().isWhole()
-                        || !ghost.history().hasRows()) {
+                if (ghost == null || !ghost.history.wasSeenCreated || !ghost.history.hasRows()) {
                     return keepingRows(clauses, swap, tables);
                 }
             }
@@ -34,7 +32,7 @@ record GhostSwap(List<Clause> clauses, @Nullable TableId altered) {
         return new GhostSwap(clauses, null);
     }
 
-    private static GhostSwap keepingRows(List<Clause> clauses, RenameTable swap, Map<TableId, Table> tables) {
+    private static GhostSwap keepingRows(List<Clause> clauses, RenameTable swap, KnownTables tables) {
         TableId id = swap.to();
         List<Clause> instead = new ArrayList<>(clauses);
         instead.removeIf(clause -> clause.change().equals(swap));
@@ -42,7 +40,7 @@ record GhostSwap(List<Clause> clauses, @Nullable TableId altered) {
         if (!instead.removeIf(
                 clause -> clause.change() instanceof RenameTable away && GhostTables.isRetired(away.to(), id))) {
             // Debezium sends each of a statement's renames in a message of its own.
-            TableId retired = tables.keySet().stream()
+            TableId retired = tables.inDatabase(id.database()).stream()
                     .filter(name -> GhostTables.isRetired(name, id))
                     .reduce((earlier, later) -> later)
                     .orElse(null);
@@ -56,11 +54,11 @@ record GhostSwap(List<Clause> clauses, @Nullable TableId altered) {
         if (ghost != null) {
             instead.add(Clause.of(new DropTable(swap.table())));
         }
-        if (table == null || ghost == null || !ghost.history().isWhole()) {
+        if (table == null || ghost == null || !ghost.history.wasSeenCreated) {
             return new GhostSwap(instead, id);
         }
         TableStructure structure = table.structure().named(id);
-        for (RenameColumn rename : ghost.history().renames()) {
+        for (RenameColumn rename : ghost.history.renames) {
             TableChange ofTable = new RenameColumn(id, rename.name(), rename.to());
             if (Alterations.canApply(structure, ofTable)) {
                 structure = Alterations.apply(structure, ofTable);

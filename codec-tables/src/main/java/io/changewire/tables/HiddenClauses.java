@@ -13,6 +13,7 @@ import io.changewire.tables.TableChange.ModifyColumn;
 import io.changewire.tables.TableChange.Place;
 import io.changewire.tables.TableChange.RenameColumn;
 import io.changewire.tables.TableChange.Unknown;
+import io.changewire.tables.ddl.Clause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,10 @@ final class HiddenClauses {
         Map<String, String> extras = source.extras();
         excluded = names(extras.getOrDefault(DdlExtras.EXCLUDED, ""));
         hashed = names(extras.getOrDefault(DdlExtras.HASHED, ""));
+    }
+
+    static boolean isHash(ColumnType type) {
+        return type.declared().equalsIgnoreCase(HASH.declared());
     }
 
     private static Set<String> names(String list) {

@@ -1,11 +1,10 @@
 package io.changewire.tables;
 
-import static java.util.Objects.requireNonNull;
-
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.Source;
 import io.changewire.TableId;
+import io.changewire.internal.table.Producers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,58 +13,68 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The net change of each key of one table. */
-final class KeyedRows implements RowSet {
-    private static final Stamp UNSTAMPED = new Stamp(Source.UNKNOWN, Stamp.ONLY_PARTITION);
+final class KeyedRows implements FoldedRows {
+    private static final Delivery UNORDERED = new Delivery(Source.UNKNOWN, Delivery.ONLY_PARTITION);
+
+    final SharedKeys sharedKeys;
+    final KeyOrder order;
 
     private final TableId table;
     private final RowSchema schema;
     private final Keys keys;
     private final boolean keepsState;
     private final Runnable endStep;
-    private final KeyOrder order;
-    private final Moves moves = new Moves();
+    private final PartialMoves moves = new PartialMoves();
+    private final List<ForeignKeyIndex> indexes = new ArrayList<>();
     private Map<Object, Entry> entries = new LinkedHashMap<>();
 
     // What the last delete removed, in case an insert completes it as a change of key.
     private @Nullable Entry lastDeleted;
 
     /** Makes the set. {@code endStep} drains it, where a later change must be applied after those so far. */
-    KeyedRows(TableStructure structure, RowSchema schema, Tables.Use use, KeyOrder order, Runnable endStep) {
+    KeyedRows(TableStructure structure, RowSchema schema, Tables fold, KeyOrder order, Runnable endStep) {
         table = structure.table();
         this.schema = schema;
         keys = new Keys(
                 structure, structure.key().stream().mapToInt(structure::indexOf).toArray());
-        keepsState = use == Tables.Use.STATE;
+        keepsState = fold.use == Tables.Use.STATE;
+        sharedKeys = new SharedKeys(structure, keepsState ? null : fold.sharedKeys);
         this.order = order;
         this.endStep = endStep;
     }
 
     @Override
-    public void insert(RowImage row, Stamp stamp) {
+    public void insert(RowImage row, Delivery delivery) {
         Object key = keys.of(row, null);
         Entry entry = settled(key);
-        if (!isLate(key, entry, stamp)) {
-            set(key, entry, NetChange.Kind.PUT, row, stamp);
+        if (!isLate(key, entry, delivery)) {
+            set(key, entry, NetChange.Kind.PUT, row, delivery);
         }
     }
 
     @Override
-    public void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Stamp stamp) {
+    public void carryOver(RowImage row, Delivery delivery) {
+        Object key = keys.of(row, null);
+        set(key, entries.get(key), NetChange.Kind.PUT, row, delivery);
+    }
+
+    @Override
+    public void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Delivery delivery) {
         Object key = keys.of(after, before);
-        RowImage row = Rows.over(after, before, schema);
+        RowImage row = RowImages.over(after, before, schema);
         if (before != null && !keys.isUnchanged(before, after)) {
             Object oldKey = keys.of(before, after);
             if (!oldKey.equals(key)) {
-                move(oldKey, Rows.over(before, after, schema), key, row, mayLackColumns, stamp);
+                move(oldKey, RowImages.over(before, after, schema), key, row, mayLackColumns, delivery);
                 return;
             }
         }
         Entry entry = settled(key);
-        if (!isLate(key, entry, stamp)) {
-            RowImage merged = isLive(entry) ? Rows.over(row, requireNonNull(entry).row, schema) : row;
-            boolean replaces =
-                    (entry != null && entry.kind == NetChange.Kind.PUT) || (!mayLackColumns && Rows.isWhole(merged));
-            set(key, entry, replaces ? NetChange.Kind.PUT : NetChange.Kind.MERGE, merged, stamp);
+        if (!isLate(key, entry, delivery)) {
+            RowImage merged = RowImages.over(row, liveRow(entry), schema);
+            boolean replaces = (entry != null && entry.kind == NetChange.Kind.PUT)
+                    || (!mayLackColumns && RowImages.isWhole(merged));
+            set(key, entry, replaces ? NetChange.Kind.PUT : NetChange.Kind.MERGE, merged, delivery);
         }
     }
 
@@ -73,28 +82,42 @@ final class KeyedRows implements RowSet {
         return entry != null && entry.kind != NetChange.Kind.DELETE;
     }
 
-    private void move(Object oldKey, RowImage oldRow, Object key, RowImage row, boolean mayLackColumns, Stamp stamp) {
+    private static @Nullable RowImage liveRow(@Nullable Entry entry) {
+        return entry != null && isLive(entry) ? entry.row : null;
+    }
+
+    private void move(
+            Object oldKey, RowImage oldRow, Object key, RowImage row, boolean mayLackColumns, Delivery delivery) {
         settled(oldKey);
         Entry target = settled(key);
         Entry origin = entries.get(oldKey);
-        boolean isPartial = mayLackColumns || !Rows.isWhole(row);
-        boolean isReused = isLate(oldKey, origin, stamp);
-        boolean isOutdated = isLate(key, target, stamp);
-        if (isPartial) {
-            if (isReused || isOutdated) {
-                throw outOfOrder();
+        boolean isPartial = mayLackColumns || !RowImages.isWhole(row);
+        boolean isReused = order.isLate(table, oldKey, origin == null ? null : origin.delivery, delivery, true);
+        boolean isOutdated = order.isLate(table, key, target == null ? null : target.delivery, delivery, true);
+        if (isPartial && order.fills.isReplay(oldKey, key, delivery)) {
+            // The sink has the only whole row, under the new key. The replay can have put a copy under the old one.
+            if (!isReused && !order.fills.isRefilled(table, oldKey, delivery)) {
+                remove(oldKey, oldRow, delivery);
             }
-            order.rememberCarried(oldKey, stamp);
+            return;
         }
-        RowImage moved = isPartial ? completed(oldKey, origin, key, target, row, stamp) : row;
+        if (isPartial && (isReused || isOutdated)) {
+            throw KeyOrder.partialMoveOutOfOrder(table);
+        }
+        order.rememberMove(oldKey, isPartial, delivery);
+        order.rememberMove(key, false, delivery);
+        if (isPartial && !keepsState) {
+            order.fills.add(oldKey, key, delivery);
+        }
+        RowImage moved = isPartial ? completed(oldKey, origin, key, target, row, delivery.source()) : row;
         if (keepsState
-                || (!mayLackColumns && Rows.isWhole(moved))
+                || (!mayLackColumns && RowImages.isWhole(moved))
                 || (origin != null && origin.kind == NetChange.Kind.PUT)) {
-            if (!isReused) {
-                remove(oldKey, oldRow, stamp);
+            if (!isReused && !isTakenOver(oldKey, oldRow, delivery)) {
+                remove(oldKey, oldRow, delivery);
             }
             if (!isOutdated) {
-                set(key, target, NetChange.Kind.PUT, moved, stamp);
+                set(key, target, NetChange.Kind.PUT, moved, delivery);
             }
             return;
         }
@@ -102,49 +125,49 @@ final class KeyedRows implements RowSet {
         if (origin != null || target != null) {
             endStep.run();
         }
-        remove(oldKey, oldRow, stamp).isMovedBySink = true;
-        set(key, null, NetChange.Kind.MOVE, row, stamp).from = oldRow;
+        remove(oldKey, oldRow, delivery).isMovedBySink = true;
+        set(key, null, NetChange.Kind.MOVE, row, delivery).from = oldRow;
     }
 
     /** A moved row with all that is known of the cells that its event lacks. */
     private RowImage completed(
-            Object oldKey, @Nullable Entry origin, Object key, @Nullable Entry target, RowImage row, Stamp stamp) {
-        Moves.Move replayed = moves.find(oldKey, key, stamp.source(), isLive(target) || (keepsState && origin == null));
-        if (replayed != null && (keepsState || Rows.isWhole(replayed.row))) {
+            Object oldKey, @Nullable Entry origin, Object key, @Nullable Entry target, RowImage row, Source source) {
+        PartialMoves.Move replayed = moves.find(oldKey, key, source, isLive(target) || (keepsState && origin == null));
+        if (replayed != null && (keepsState || RowImages.isWhole(replayed.row))) {
             return replayed.row;
         }
         if (replayed != null && replayed.isOldKeyReused) {
-            throw new FoldException(
-                    table,
-                    "a change of key that holds only a part of its row was replayed, and another row has the old key",
-                    "have the database log whole rows, and go on from a message after the replay");
+            throw Fills.oldKeyReused(table);
         }
         // Only a replay moves a row onto another, which is then the same row.
-        RowImage moved = Rows.over(row, target != null && isLive(target) ? target.row : null, schema);
-        moved = Rows.over(moved, origin != null && isLive(origin) ? origin.row : null, schema);
+        RowImage moved = RowImages.over(RowImages.over(row, liveRow(target), schema), liveRow(origin), schema);
         if (replayed == null) {
-            moves.add(oldKey, key, stamp.source(), moved);
+            moves.add(oldKey, key, source, moved);
         }
         return moved;
     }
 
     @Override
-    public void delete(RowImage before, Stamp stamp) {
+    public void delete(RowImage before, Delivery delivery) {
         Object key = keys.of(before, null);
         Entry entry = settled(key);
         lastDeleted = null;
-        if (!isLate(key, entry, stamp)) {
+        if (!isLate(key, entry, delivery) && !isTakenOver(key, before, delivery)) {
             lastDeleted = entry;
-            remove(key, before, stamp);
+            remove(key, before, delivery);
         }
     }
 
-    private Entry remove(Object key, RowImage row, Stamp stamp) {
-        Entry mark = new Entry(NetChange.Kind.DELETE, row, stamp);
+    private boolean isTakenOver(Object key, RowImage leaving, Delivery delivery) {
+        return !Producers.isMySql(table) && sharedKeys.sawDeparture(key, leaving, delivery.source());
+    }
+
+    private Entry remove(Object key, RowImage row, Delivery delivery) {
+        Entry mark = new Entry(NetChange.Kind.DELETE, row, delivery);
 
         if (keepsState) {
-            entries.remove(key);
-            order.remember(key, stamp);
+            index(key, entries.remove(key), 0);
+            order.remember(key, delivery);
         } else {
             entries.put(key, mark);
         }
@@ -152,17 +175,18 @@ final class KeyedRows implements RowSet {
     }
 
     /** Takes the last delete back, and moves the row that it deleted. */
-    void completeMove(RowImage deleted, RowImage row, Stamp stamp) {
+    void completeMove(RowImage deleted, RowImage row, boolean mayLackColumns, Delivery delivery) {
         Object oldKey = keys.of(deleted, null);
         Entry mark = entries.get(oldKey);
-        if (mark != null && isLate(oldKey, mark, stamp)) {
-            throw outOfOrder();
+        if (mark != null && isLate(oldKey, mark, delivery)) {
+            throw KeyOrder.partialMoveOutOfOrder(table);
         }
-        entries.remove(oldKey);
+        index(oldKey, entries.remove(oldKey), 0);
         if (lastDeleted != null) {
             entries.put(oldKey, lastDeleted);
+            index(oldKey, lastDeleted, 1);
         }
-        update(deleted, row, false, stamp);
+        update(deleted, row, mayLackColumns, delivery);
     }
 
     /** The key's entry. A move that the sink must make ends the step first, so that no key occurs twice in it. */
@@ -175,43 +199,62 @@ final class KeyedRows implements RowSet {
         return entry;
     }
 
-    /** Whether a later change of the key has come through another partition. */
-    private boolean isLate(Object key, @Nullable Entry entry, Stamp stamp) {
-        if (stamp.partition() == Stamp.ONLY_PARTITION) {
-            return false;
-        }
-        if (order.wasCarriedAfter(key, stamp)) {
-            throw outOfOrder();
-        }
-        return entry == null ? order.wasChangedAfter(key, stamp) : entry.stamp.overtook(stamp);
+    private boolean isLate(Object key, @Nullable Entry entry, Delivery delivery) {
+        order.fills.sawWrite(key, delivery);
+        return order.isLate(table, key, entry == null ? null : entry.delivery, delivery, false);
     }
 
-    private FoldException outOfOrder() {
-        return new FoldException(
-                table,
-                "a change of key that holds only a part of its row arrived out of order, through another partition",
-                "have the database log whole rows, or send each table to one partition");
-    }
-
-    private Entry set(Object key, @Nullable Entry known, NetChange.Kind kind, RowImage row, Stamp stamp) {
-        moves.sawRowAt(key, stamp.source());
+    private Entry set(Object key, @Nullable Entry known, NetChange.Kind kind, RowImage row, Delivery delivery) {
+        moves.sawRowAt(key, delivery.source());
+        sharedKeys.sawArrival(key, row, delivery.source());
         // A source can be larger than its row, and a state needs it only to order partitions.
-        Stamp kept = !keepsState ? stamp : stamp.partition() == Stamp.ONLY_PARTITION ? UNSTAMPED : stamp.compact();
+        Delivery kept = !keepsState
+                ? delivery
+                : delivery.partition() == Delivery.ONLY_PARTITION ? UNORDERED : delivery.compact();
         if (known == null) {
             Entry entry = new Entry(kind, row, kept);
             entries.put(key, entry);
+            index(key, entry, 1);
             return entry;
         }
+        index(key, known, 0);
         known.kind = kind;
         known.row = row;
-        known.stamp = kept;
-
+        known.delivery = kept;
+        index(key, known, 1);
         return known;
     }
 
+    private void index(Object key, @Nullable Entry entry, int copies) {
+        for (int at = 0; entry != null && at < indexes.size(); at++) {
+            indexes.get(at).put(key, entry.row, copies);
+        }
+    }
+
     @Override
-    public void truncate(Stamp stamp) {
-        entries.values().removeIf(entry -> !entry.stamp.overtook(stamp));
+    public void keep(ForeignKeyIndex index) {
+        indexes.add(index);
+        entries.forEach((key, entry) -> index.put(key, entry.row, 1));
+    }
+
+    /** Its old image or the key of its new one, and the cells that a state has of it. */
+    @Override
+    public RowImage oldRow(@Nullable RowImage before, RowImage after) {
+        RowImage old = before == null ? keys.only(after, schema) : before;
+        Entry entry = keepsState && !RowImages.isWhole(old) ? entries.get(keys.of(old, after)) : null;
+        return RowImages.over(old, entry == null ? null : entry.row, schema);
+    }
+
+    @Override
+    public boolean changesKey(RowImage before, RowImage after) {
+        return !keys.of(before, after).equals(keys.of(after, before));
+    }
+
+    @Override
+    public void truncate(Delivery delivery) {
+        indexes.clear();
+        order.fills.clear();
+        entries.values().removeIf(entry -> !entry.delivery.outdates(delivery, table));
     }
 
     @Override
@@ -221,7 +264,7 @@ final class KeyedRows implements RowSet {
         }
         List<NetChange> changes = new ArrayList<>(entries.size());
         entries.forEach((key, entry) -> {
-            order.remember(key, entry.stamp);
+            order.remember(key, entry.delivery);
             if (!isLive(entry) && !entry.isMovedBySink) {
                 changes.add(entry.toChange());
             }
@@ -236,14 +279,14 @@ final class KeyedRows implements RowSet {
     }
 
     @Override
-    public void forEach(BiConsumer<RowImage, Stamp> action) {
-        entries.values().forEach(entry -> action.accept(entry.row, entry.stamp));
+    public void forEach(BiConsumer<RowImage, Delivery> action) {
+        entries.values().forEach(entry -> action.accept(entry.row, entry.delivery));
     }
 
     private static final class Entry {
         NetChange.Kind kind;
         RowImage row;
-        Stamp stamp;
+        Delivery delivery;
 
         @Nullable
         RowImage from;
@@ -251,14 +294,14 @@ final class KeyedRows implements RowSet {
         /** On a move's old key: a MOVE under the new key removes the row, so this mark gives no change. */
         boolean isMovedBySink;
 
-        Entry(NetChange.Kind kind, RowImage row, Stamp stamp) {
+        Entry(NetChange.Kind kind, RowImage row, Delivery delivery) {
             this.kind = kind;
             this.row = row;
-            this.stamp = stamp;
+            this.delivery = delivery;
         }
 
         NetChange toChange() {
-            return new NetChange(kind, row, from, 1, stamp.source());
+            return new NetChange(kind, row, from, 1, delivery.source());
         }
     }
 }

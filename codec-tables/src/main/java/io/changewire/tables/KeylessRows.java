@@ -3,6 +3,7 @@ package io.changewire.tables;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,43 +15,49 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table without a key, as a multiset: each distinct row, with the number of its copies. */
-final class KeylessRows implements RowSet {
+final class KeylessRows implements FoldedRows {
     private final TableId table;
     private final RowSchema schema;
     private final boolean keepsState;
-    private final boolean wasSeenEmpty;
+    private final boolean wasSeenCreated;
     private final Runnable endStep;
+    private final List<ForeignKeyIndex> indexes = new ArrayList<>();
     private Map<String, Copies> rows = new LinkedHashMap<>();
 
     /** The sets of columns that the rows so far have had present. */
     private final Set<BitSet> shapes = new LinkedHashSet<>();
 
-    KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use, boolean wasSeenEmpty, Runnable endStep) {
+    KeylessRows(TableStructure structure, RowSchema schema, Tables.Use use, boolean wasSeenCreated, Runnable endStep) {
         this.endStep = endStep;
-        this.wasSeenEmpty = wasSeenEmpty;
+        this.wasSeenCreated = wasSeenCreated;
         table = structure.table();
         this.schema = schema;
         keepsState = use == Tables.Use.STATE;
     }
 
     @Override
-    public void insert(RowImage row, Stamp stamp) {
+    public void insert(RowImage row, Delivery delivery) {
         BitSet shape = shape(row);
         shapes.add(shape);
-        count(identity(row, shape), row, 1, stamp);
+        count(identity(row, shape), row, 1, delivery);
     }
 
     @Override
-    public void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Stamp stamp) {
+    public void update(@Nullable RowImage before, RowImage after, boolean mayLackColumns, Delivery delivery) {
+        delete(oldRow(before, after), delivery);
+        insert(RowImages.over(after, before, schema), delivery);
+    }
+
+    @Override
+    public RowImage oldRow(@Nullable RowImage before, RowImage after) {
         if (before == null) {
             throw unidentified();
         }
-        delete(before, stamp);
-        insert(Rows.over(after, before, schema), stamp);
+        return before;
     }
 
     @Override
-    public void delete(RowImage before, Stamp stamp) {
+    public void delete(RowImage before, Delivery delivery) {
         BitSet shape = shape(before);
         if (shape.isEmpty()) {
             throw unidentified();
@@ -60,7 +67,7 @@ final class KeylessRows implements RowSet {
             for (BitSet other : shapes) {
                 // A stored row can lack a cell that this image has, as after a column was added without DDL.
                 if (!other.equals(shape) && other.stream().allMatch(shape::get) && isLive(identity(before, other))) {
-                    count(identity(before, other), before, -1, stamp);
+                    count(identity(before, other), before, -1, delivery);
                     return;
                 }
             }
@@ -71,21 +78,21 @@ final class KeylessRows implements RowSet {
                 }
                 endStep.run();
             }
-            if (keepsState && stamp.partition() == Stamp.ONLY_PARTITION) {
+            if (keepsState && delivery.partition() == Delivery.ONLY_PARTITION) {
                 checkCanBeOlderThanInput();
                 return;
             }
         }
-        count(identity, before, -1, stamp);
+        count(identity, before, -1, delivery);
     }
 
     /** Checks that the table can have had a row which no event inserted. */
     private void checkCanBeOlderThanInput() {
-        if (wasSeenEmpty) {
+        if (wasSeenCreated) {
             throw new FoldException(
                     table,
                     "a change is about a row that the table does not have, and no event has told the table's key",
-                    "name the key in the option table-keys; if the table has none, start again from a new snapshot");
+                    FoldException.KEY_CURE + "start again from a new snapshot");
         }
     }
 
@@ -93,8 +100,7 @@ final class KeylessRows implements RowSet {
         return new FoldException(
                 table,
                 "a change does not hold its whole old row, and no event has told the table's key",
-                "name the key in the option table-keys; if the table has none, have the database log whole rows and"
-                        + " list the table in full-row-tables");
+                FoldException.KEY_CURE + "have the database log whole rows and" + " list the table in full-row-tables");
     }
 
     private boolean isLive(String identity) {
@@ -102,18 +108,27 @@ final class KeylessRows implements RowSet {
         return copies != null && copies.count > 0;
     }
 
-    private void count(String identity, RowImage row, int change, Stamp stamp) {
-        Copies copies = rows.computeIfAbsent(identity, unused -> new Copies(row, stamp));
-        if (keepsState && change > 0 && copies.count < 0 && !copies.stamp.overtook(stamp)) {
+    private void count(String identity, RowImage row, int change, Delivery delivery) {
+        Copies copies = rows.computeIfAbsent(identity, unused -> new Copies(row, delivery));
+        if (keepsState && change > 0 && copies.count < 0 && !copies.delivery.overtook(delivery)) {
             copies.count = 0; // What was deleted is older than the input, and is not this row.
         }
         copies.count += change;
         if (change < 0 || copies.count >= 0) {
-            copies.stamp = keepsState ? stamp.compact() : stamp;
+            copies.delivery = keepsState ? delivery.compact() : delivery;
         }
         if (copies.count == 0) {
             rows.remove(identity);
         }
+        for (ForeignKeyIndex index : indexes) {
+            index.put(identity, copies.row, copies.count);
+        }
+    }
+
+    @Override
+    public void keep(ForeignKeyIndex index) {
+        indexes.add(index);
+        rows.forEach((identity, copies) -> index.put(identity, copies.row, copies.count));
     }
 
     private static BitSet shape(RowImage row) {
@@ -137,8 +152,9 @@ final class KeylessRows implements RowSet {
     }
 
     @Override
-    public void truncate(Stamp stamp) {
+    public void truncate(Delivery delivery) {
         rows.clear();
+        indexes.clear();
     }
 
     @Override
@@ -150,7 +166,7 @@ final class KeylessRows implements RowSet {
                         copies.row,
                         null,
                         Math.abs(copies.count),
-                        copies.stamp.source()))
+                        copies.delivery.source()))
                 .toList();
         rows = new LinkedHashMap<>();
         shapes.clear();
@@ -158,25 +174,25 @@ final class KeylessRows implements RowSet {
     }
 
     @Override
-    public void forEach(BiConsumer<RowImage, Stamp> action) {
+    public void forEach(BiConsumer<RowImage, Delivery> action) {
         for (Copies copies : rows.values()) {
             if (copies.count < 0) {
                 checkCanBeOlderThanInput();
             }
             for (long copy = 0; copy < copies.count; copy++) {
-                action.accept(copies.row, copies.stamp);
+                action.accept(copies.row, copies.delivery);
             }
         }
     }
 
     private static final class Copies {
         final RowImage row;
-        Stamp stamp;
+        Delivery delivery;
         long count;
 
-        Copies(RowImage row, Stamp stamp) {
+        Copies(RowImage row, Delivery delivery) {
             this.row = row;
-            this.stamp = stamp;
+            this.delivery = delivery;
         }
     }
 }

@@ -22,7 +22,7 @@ public final class LatestState {
      * @throws FoldException if the event leaves a table's state unknown, or contradicts its structure
      */
     public void add(ChangeEvent event) {
-        add(event, Stamp.ONLY_PARTITION);
+        add(event, Delivery.ONLY_PARTITION);
     }
 
     /**
@@ -36,12 +36,12 @@ public final class LatestState {
 
     /** The tables that exist, empty ones included. */
     public List<TableStructure> tables() {
-        return tables.structures();
+        return tables.known.structures();
     }
 
     /** A table's structure; empty if there is no such table. */
     public Optional<TableStructure> structure(TableId table) {
-        return tables.structure(table);
+        return tables.known.structure(table);
     }
 
     /**
@@ -52,7 +52,7 @@ public final class LatestState {
      */
     public List<RowImage> rows(TableId table) {
         List<RowImage> rows = rowsAsTold(table);
-        structure(table).ifPresent(structure -> Rows.requireWhole(structure, rows));
+        structure(table).ifPresent(structure -> RowImages.requireWhole(structure, rows));
         return rows;
     }
 

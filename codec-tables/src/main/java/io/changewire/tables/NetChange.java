@@ -22,7 +22,7 @@ public record NetChange(Kind kind, RowImage row, @Nullable RowImage from, long c
      * {@code ADD} is not whole, no event told the rest.
      */
     public boolean isWhole() {
-        return kind != Kind.MERGE && kind != Kind.MOVE && Rows.isWhole(row);
+        return kind != Kind.MERGE && kind != Kind.MOVE && RowImages.isWhole(row);
     }
 
     /** What a sink does with a net change. */

@@ -4,6 +4,7 @@ import io.changewire.ColumnType;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.internal.cell.CellRow;
+import io.changewire.tables.types.Spellings;
 import org.jspecify.annotations.Nullable;
 
 /** Lays the rows of one schema out as their table's columns. A row that is laid out so already is not copied. */
@@ -24,9 +25,10 @@ final class Projection {
         this.target = target;
         indexes = new int[schema.size()];
         converts = new boolean[schema.size()];
+        ColumnIndex inTable = new ColumnIndex(structure);
         boolean same = schema.size() == target.size();
         for (int column = 0; column < indexes.length; column++) {
-            indexes[column] = indexOf(structure, schema.column(column).name());
+            indexes[column] = inTable.ofRows(schema.column(column).name());
             ColumnType from = schema.column(column).type();
             ColumnType to = target.column(indexes[column]).type();
             converts[column] = from.kind() != to.kind()
@@ -38,22 +40,12 @@ final class Projection {
         isIdentity = same;
     }
 
-    /** DDL can spell a name in another case than the rows do. Rows always spell it alike. */
-    static int indexOf(TableStructure structure, String name) {
-        int index = structure.indexOf(name);
-        return index < 0
-                        || structure.declared()
-                        || structure.columns().get(index).name().equals(name)
-                ? index
-                : -1;
-    }
-
     RowImage apply(RowImage image) {
         if (isIdentity) {
             return image;
         }
         CellRow row = CellRow.of(image);
-        Rows.Builder laidOut = new Rows.Builder(target);
+        RowImages.Builder laidOut = new RowImages.Builder(target);
         for (int column = 0; column < indexes.length; column++) {
             if (row.isPresent(column)) {
                 laidOut.set(indexes[column], converts[column] ? converted(row, column) : row.detached(column));
@@ -71,12 +63,14 @@ final class Projection {
         ColumnType to = target.column(indexes[column]).type();
         Object converted = Spellings.read(value, from, to, schema.format());
         if (converted == null) {
-            boolean isUntyped = from.kind() == ColumnType.Kind.ANY || from.kind() == ColumnType.Kind.UNTYPED;
+            boolean isUntyped = Spellings.isUntyped(from);
             throw new FoldException(
                     structure.table(),
                     "a value of the column " + schema.column(column).name()
                             + (isUntyped ? "" : ", sent as " + from + ",") + " cannot be read as the table's " + to,
-                    isUntyped ? "the message has no types, so give the option column-types" : Alterations.REPLAY_CURE);
+                    isUntyped
+                            ? "the message has no types, so give the option column-types"
+                            : FoldException.REPLAY_CURE);
         }
         return converted;
     }

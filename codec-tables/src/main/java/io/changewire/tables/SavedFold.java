@@ -6,18 +6,11 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.StreamCorruptedException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /** The stored form of what a fold knows. A table is stored as an event: the insert of a row of its defaults. */
@@ -27,72 +20,48 @@ final class SavedFold {
     private SavedFold() {}
 
     static byte[] write(Tables tables, Predicate<TableId> wanted) {
-        List<Table> kept = tables.all().stream()
-                .filter(table -> wanted.test(table.structure().table()))
+        List<Table> kept = tables.known.all().stream()
+                .filter(table -> wanted.test(table.id()))
                 .toList();
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeByte(VERSION);
-            out.writeInt(kept.size());
-            for (Table table : kept) {
-                TableStructure structure = table.structure();
-                EventSerializer.write(
-                        RowChange.insert(Rows.defaults(structure, structure.toSchema()))
-                                .build(),
-                        out);
-                out.writeBoolean(structure.declared());
-                table.history().write(out);
-                table.order().write(out);
-            }
-            writeGone(tables, wanted, out);
-            tables.journal().write(out);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        return SavedBytes.save(VERSION, kept, (list, out) -> {
+            SavedBytes.writeAll(list, out, SavedFold::writeTable);
+            tables.goneTables.write(wanted, out);
+            tables.seenStatements.write(out);
+            tables.foreignKeys.write(wanted, out);
+            tables.cascadeOrder.write(wanted, out);
+            tables.rollbacks.write(out);
+        });
     }
 
     static void read(byte[] saved, Tables tables) throws IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(saved));
-        int version = in.readUnsignedByte();
-        if (version != VERSION) {
-            throw new StreamCorruptedException("The saved fold has version " + version + " and this release reads "
-                    + VERSION + "; it was written by a newer Changewire, or by something else");
-        }
-        try {
-            for (int count = in.readInt(); count > 0; count--) {
-                readTable(in, tables);
-            }
-            readGone(in, tables);
-            tables.journal().read(in);
-        } catch (RuntimeException e) {
-            throw new StreamCorruptedException(
-                    "The saved fold is damaged: " + e.getClass().getName());
-        }
+        SavedBytes.restore(VERSION, saved, in -> {
+            SavedBytes.readAll(in, unused -> readTable(in, tables));
+            tables.goneTables.read(in);
+            tables.seenStatements.read(in);
+            tables.foreignKeys.read(in);
+            tables.cascadeOrder.read(in);
+            tables.rollbacks.read(in);
+            return tables;
+        });
     }
 
-    private static void writeGone(Tables tables, Predicate<TableId> wanted, DataOutput out) throws IOException {
-        for (Map.Entry<TableId, Tables.Gone> gone : tables.goneTables().entrySet()) {
-            TableId table = gone.getKey();
-            if (wanted.test(table)) {
-                Stamp.write(gone.getValue().stamp(), out);
-                out.writeBoolean(gone.getValue().keptRows());
-                out.writeUTF(table.database());
-                out.writeUTF(table.schema());
-                out.writeUTF(table.name());
-            }
+    private static void writeTable(Table table, DataOutput out) throws IOException {
+        TableStructure structure = table.structure();
+        RowImage defaults = RowImages.defaults(structure, structure.toSchema());
+        EventSerializer.write(RowChange.insert(defaults).build(), out);
+        out.writeBoolean(structure.declared());
+        table.history.write(out);
+        table.order.write(out);
+        table.seen.write(out);
+        table.halves.write(out);
+        if (table.rows() instanceof KeyedRows keyed) {
+            keyed.sharedKeys.write(out);
+            keyed.order.write(out);
         }
-        Stamp.write(null, out);
+        out.writeBoolean(table.isLinked());
     }
 
-    private static void readGone(DataInput in, Tables tables) throws IOException {
-        for (Stamp stamp = Stamp.read(in); stamp != null; stamp = Stamp.read(in)) {
-            Tables.Gone gone = new Tables.Gone(stamp, in.readBoolean());
-            tables.goneTables().put(new TableId(in.readUTF(), in.readUTF(), in.readUTF()), gone);
-        }
-    }
-
-    private static void readTable(DataInput in, Tables tables) throws IOException {
+    private static Table readTable(DataInputStream in, Tables tables) throws IOException {
         RowImage defaults = ((RowChange) EventSerializer.read(in)).row();
         RowSchema schema = defaults.schema();
         boolean declared = in.readBoolean();
@@ -103,10 +72,19 @@ final class SavedFold {
             columns.add(new TableColumn(
                     column.name(), column.type(), isKnown, isKnown ? defaults.get(column.name()) : null));
         }
-        tables.seed(
-                        new TableStructure(schema.table(), columns, schema.keyColumns(), declared),
-                        TableHistory.read(in, schema.table()))
-                .order()
-                .read(in);
+        Table table = tables.seed(
+                new TableStructure(schema.table(), columns, schema.keyColumns(), declared),
+                TableHistory.read(in, schema.table()));
+        table.order.read(in);
+        table.seen.read(in);
+        table.halves.read(in);
+        if (table.rows() instanceof KeyedRows keyed) {
+            keyed.sharedKeys.read(in);
+            keyed.order.read(in);
+        }
+        if (in.readBoolean()) {
+            table.link();
+        }
+        return table;
     }
 }

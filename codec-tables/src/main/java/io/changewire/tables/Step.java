@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One thing for a sink to do. Apply the steps of {@link Fold#drain()} in order. */
-public sealed interface Step {
+public sealed interface Step permits Step.Restructure, Step.Rows, Cascade {
     /** The table, under the name that it has before this step. */
     TableId table();
 

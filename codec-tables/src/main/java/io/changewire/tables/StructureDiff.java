@@ -7,7 +7,9 @@ import io.changewire.tables.TableChange.ChangeKey;
 import io.changewire.tables.TableChange.DropColumn;
 import io.changewire.tables.TableChange.ModifyColumn;
 import io.changewire.tables.TableChange.Place;
+import io.changewire.tables.ddl.Clause;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -25,22 +27,25 @@ final class StructureDiff {
         TableId table = from.table();
         List<TableChange> changes = new ArrayList<>();
         missing(from, to).forEach(column -> changes.add(new DropColumn(table, column.name())));
-        List<TableColumn> waiting = new ArrayList<>(from.columns());
-        waiting.removeAll(missing(from, to));
+        // The old columns that have not found their place yet, in their order.
+        Set<String> waiting = new LinkedHashSet<>();
+        from.columns().forEach(column -> waiting.add(column.name()));
+        missing(from, to).forEach(column -> waiting.remove(column.name()));
+        ColumnIndex indexes = new ColumnIndex(from);
         Place place = Place.FIRST;
         for (TableColumn column : to.columns()) {
-            int index = from.indexOf(column.name());
+            int index = indexes.of(column.name());
             if (index < 0) {
                 changes.add(new AddColumn(table, column, place));
             } else {
                 TableColumn old = from.columns().get(index);
                 // A type that only rows can tell stays as they told it.
                 TableColumn now = column.type().kind() == ColumnType.Kind.ANY ? old : column;
-                boolean moves = !waiting.get(0).equals(old);
+                boolean moves = waiting.isEmpty() || !waiting.iterator().next().equals(old.name());
                 if (moves || !now.equals(old)) {
                     changes.add(new ModifyColumn(table, now, moves ? place : Place.UNSTATED));
                 }
-                waiting.remove(old);
+                waiting.remove(old.name());
             }
             place = new Place(false, column.name());
         }
@@ -51,8 +56,9 @@ final class StructureDiff {
     }
 
     private static List<TableColumn> missing(TableStructure of, TableStructure in) {
+        ColumnIndex indexes = new ColumnIndex(in);
         return of.columns().stream()
-                .filter(column -> in.indexOf(column.name()) < 0)
+                .filter(column -> indexes.of(column.name()) < 0)
                 .toList();
     }
 }

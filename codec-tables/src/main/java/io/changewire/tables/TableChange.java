@@ -2,6 +2,7 @@ package io.changewire.tables;
 
 import io.changewire.SchemaChange;
 import io.changewire.TableId;
+import io.changewire.tables.ddl.Clause;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ public sealed interface TableChange {
      * no column, key or row, such as CREATE INDEX. A statement that cannot be read gives {@link Unknown}.
      */
     static List<TableChange> of(SchemaChange event) {
-        return DdlReader.read(event, table -> Optional.empty()).stream()
+        return DdlClauses.of(event, table -> Optional.empty()).stream()
                 .map(Clause::change)
                 .toList();
     }

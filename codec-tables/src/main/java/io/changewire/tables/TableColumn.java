@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.changewire.ColumnType;
 import io.changewire.internal.value.Values;
+import io.changewire.tables.ddl.Defaults;
+import io.changewire.tables.types.Rewrite;
+import io.changewire.tables.types.Widening;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +46,11 @@ public record TableColumn(
 
     /** Whether this column's type holds every value of the other's, unchanged, as BIGINT holds INT. */
     public boolean holdsAllOf(TableColumn other) {
-        return Widening.holds(type, other.type);
+        return Widening.holds(type, other.type) && Rewrite.of(other.type, type) == Rewrite.NONE;
+    }
+
+    TableColumn withUnknownDefault() {
+        return of(name, type);
     }
 
     TableColumn named(String other) {
@@ -67,7 +74,7 @@ public record TableColumn(
     @Override
     public String toString() {
         return name + " " + type + (type.nullable().orElse(true) ? "" : " NOT NULL")
-                + (defaultValue == null || equals(Literals.withoutDefault(name, type))
+                + (defaultValue == null || equals(Defaults.withoutDefault(name, type))
                         ? ""
                         : " DEFAULT " + type.print(defaultValue));
     }

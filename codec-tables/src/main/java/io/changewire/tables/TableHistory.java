@@ -6,10 +6,13 @@ import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.internal.table.GhostTables;
+import io.changewire.internal.table.LogOrder;
+import io.changewire.internal.table.Producers;
 import io.changewire.tables.TableChange.ChangeKey;
+import io.changewire.tables.TableChange.ModifyColumn;
 import io.changewire.tables.TableChange.RenameColumn;
 import io.changewire.tables.TableChange.RenameTable;
-import java.io.DataInput;
+import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,30 +22,50 @@ import org.jspecify.annotations.Nullable;
 
 /** What the fold has seen of a table's life. It follows the table through renames. */
 final class TableHistory {
-    private final long createdAt;
-    private final List<RenameColumn> renames = new ArrayList<>();
-    private final boolean isWhole;
+    /** The number of the statement at which the fold met the table, as {@link SeenStatements} counts them. */
+    final long createdAt;
+
+    /** Whether that statement created the table, so that the fold has been sent all of its changes. */
+    final boolean wasSeenCreated;
+
+    /** The renames of a ghost's columns. Other tables keep none. */
+    final List<RenameColumn> renames = new ArrayList<>();
+
     private boolean rowsToldKey;
     private boolean hasRows;
+
+    /** The event that last told a column's type; null if the user did. */
+    private @Nullable Delivery typedAt;
+
+    /** Where the table's rows have come from since it was last empty. */
+    private boolean hasSnapshotRows;
+
+    private boolean hasLoggedRows;
+    private boolean wasCreatedByReplay;
 
     /** The columns of the last row that looked whole, by which a derived table tells a rename. */
     private List<String> lastShape = List.of();
 
     private @Nullable RowSchema lastShapeSchema;
 
-    /** Starts a history at the statement of this number. It is whole if that statement created the table. */
-    TableHistory(long createdAt, boolean isWhole) {
+    TableHistory(long createdAt, boolean wasSeenCreated, @Nullable Delivery typedAt) {
+        this.typedAt = typedAt == null ? null : typedAt.compact();
         this.createdAt = createdAt;
-        this.isWhole = isWhole;
+        this.wasSeenCreated = wasSeenCreated;
     }
 
-    long createdAt() {
-        return createdAt;
+    /** Whether a replay has dropped the table and created it again. */
+    boolean wasCreatedByReplay() {
+        return wasCreatedByReplay;
     }
 
-    /** Whether the fold has seen the table created, and so has been sent all of its changes. */
-    boolean isWhole() {
-        return isWhole;
+    void sawCreatedByReplay() {
+        wasCreatedByReplay = true;
+    }
+
+    /** Whether the input has had rows of the table, and from its creation or from a snapshot on. */
+    boolean hasAllRows() {
+        return hasRows && (wasSeenCreated || hasSnapshotRows);
     }
 
     boolean hasRows() {
@@ -54,16 +77,29 @@ final class TableHistory {
         return rowsToldKey;
     }
 
-    /** The renames of a ghost's columns. Other tables keep none. */
-    List<RenameColumn> renames() {
-        return renames;
-    }
-
     List<String> lastShape() {
         return lastShape;
     }
 
-    void sawChange(TableChange change, TableStructure after) {
+    /** Whether a row is newer than the table's types, so that other types in it are not those of a replay. */
+    boolean isNewerThanTypes(RowChange row) {
+        return typedAt != null && LogOrder.compare(row.source(), typedAt.source()) > 0;
+    }
+
+    /** Whether this is a snapshot's row, and the table has rows from before that snapshot. */
+    boolean isCopiedAgainBy(RowChange row) {
+        return row.isSnapshot() && (hasLoggedRows || (hasSnapshotRows && Producers.startsSnapshot(row)));
+    }
+
+    void sawTruncate() {
+        hasSnapshotRows = false;
+        hasLoggedRows = false;
+    }
+
+    void sawChange(TableChange change, TableStructure after, Delivery delivery) {
+        if (change instanceof ModifyColumn && typedAt != null) {
+            typedAt = typedAt.later(delivery.compact());
+        }
         if (change instanceof RenameTable) {
             renames.clear();
         } else if (change instanceof RenameColumn rename
@@ -72,12 +108,19 @@ final class TableHistory {
         }
         rowsToldKey &= !(change instanceof ChangeKey);
         lastShapeSchema = null;
-        lastShape = lastShape.stream().filter(name -> after.indexOf(name) >= 0).toList();
+        String subject = Alterations.subject(change);
+        if (subject != null && after.indexOf(subject) < 0) {
+            lastShape = lastShape.stream()
+                    .filter(name -> !name.equalsIgnoreCase(subject))
+                    .toList();
+        }
     }
 
     @SuppressWarnings("ReferenceEquality") // A decoder gives rows of one layout the same schema.
     void sawRow(RowChange change, TableStructure structure) {
         hasRows = true;
+        hasSnapshotRows |= change.isSnapshot();
+        hasLoggedRows |= !change.isSnapshot();
         rowsToldKey |= !change.keyColumns().isEmpty();
         if (change.schema() != lastShapeSchema && looksWhole(change, structure)) {
             lastShapeSchema = change.schema();
@@ -93,49 +136,41 @@ final class TableHistory {
             // Only MySQL's producers leave the columns that were not logged out of the schema.
             case UPDATE ->
                 change.schema().hasWholeRows()
-                        || !change.table().schema().isEmpty()
-                        || (before != null && before.size() > structure.key().size() && Rows.isWhole(before));
+                        || !Producers.isMySql(change.table())
+                        || (before != null && before.size() > structure.key().size() && RowImages.isWhole(before));
             case DELETE -> false;
         };
     }
 
     void write(DataOutput out) throws IOException {
         out.writeLong(createdAt);
-        out.writeBoolean(isWhole);
+        out.writeBoolean(wasSeenCreated);
+        Delivery.write(typedAt, out);
+        out.writeBoolean(hasSnapshotRows);
+        out.writeBoolean(hasLoggedRows);
         out.writeBoolean(hasRows);
+        out.writeBoolean(wasCreatedByReplay);
         out.writeBoolean(rowsToldKey);
-        writeNames(lastShape, out);
-        writeNames(
+        SavedBytes.writeNames(lastShape, out);
+        SavedBytes.writeNames(
                 renames.stream()
                         .flatMap(rename -> Stream.of(rename.name(), rename.to()))
                         .toList(),
                 out);
     }
 
-    static TableHistory read(DataInput in, TableId table) throws IOException {
-        TableHistory history = new TableHistory(in.readLong(), in.readBoolean());
+    static TableHistory read(DataInputStream in, TableId table) throws IOException {
+        TableHistory history = new TableHistory(in.readLong(), in.readBoolean(), Delivery.read(in));
+        history.hasSnapshotRows = in.readBoolean();
+        history.hasLoggedRows = in.readBoolean();
         history.hasRows = in.readBoolean();
+        history.wasCreatedByReplay = in.readBoolean();
         history.rowsToldKey = in.readBoolean();
-        history.lastShape = readNames(in);
-        List<String> names = readNames(in);
+        history.lastShape = SavedBytes.readNames(in);
+        List<String> names = SavedBytes.readNames(in);
         for (int at = 0; at < names.size(); at += 2) {
             history.renames.add(new RenameColumn(table, names.get(at), names.get(at + 1)));
         }
         return history;
-    }
-
-    private static void writeNames(List<String> names, DataOutput out) throws IOException {
-        out.writeInt(names.size());
-        for (String name : names) {
-            out.writeUTF(name);
-        }
-    }
-
-    private static List<String> readNames(DataInput in) throws IOException {
-        List<String> names = new ArrayList<>();
-        for (int count = in.readInt(); count > 0; count--) {
-            names.add(in.readUTF());
-        }
-        return names;
     }
 }

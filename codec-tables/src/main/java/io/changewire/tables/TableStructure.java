@@ -8,6 +8,7 @@ import io.changewire.internal.error.Messages;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's columns and key. A {@link RowSchema} tells what one message holds; this tells what the table has.
@@ -71,11 +72,28 @@ public record TableStructure(TableId table, List<TableColumn> columns, List<Stri
         return schema.build();
     }
 
+    /** As {@link #column}, but null if there is none. */
+    @Nullable
+    TableColumn find(String name) {
+        int index = indexOf(name);
+        return index < 0 ? null : columns.get(index);
+    }
+
+    /** A column's name as this table spells it. Any other name is itself. */
+    String spelled(String name) {
+        TableColumn column = find(name);
+        return column == null ? name : column.name();
+    }
+
     TableStructure named(TableId other) {
         return new TableStructure(other, columns, key, declared);
     }
 
     TableStructure with(List<TableColumn> otherColumns, List<String> otherKey) {
         return new TableStructure(table, otherColumns, otherKey, declared);
+    }
+
+    TableStructure asDerived() {
+        return new TableStructure(table, columns, key, false);
     }
 }

@@ -12,74 +12,82 @@ import io.changewire.TableId;
 import io.changewire.TransactionMark;
 import io.changewire.Truncate;
 import io.changewire.internal.error.Messages;
-import io.changewire.internal.table.LogOrder;
 import io.changewire.internal.table.NamedTables;
-import io.changewire.tables.Step.Restructure;
-import io.changewire.tables.TableChange.AddColumn;
+import io.changewire.internal.table.Producers;
 import io.changewire.tables.TableChange.CreateTable;
-import io.changewire.tables.TableChange.DropTable;
-import io.changewire.tables.TableChange.ModifyColumn;
 import io.changewire.tables.TableChange.RenameTable;
-import io.changewire.tables.TableChange.TruncateTable;
-import io.changewire.tables.TableChange.Unknown;
+import io.changewire.tables.ddl.Clause;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The one fold, behind both {@link Fold} and {@link LatestState}. It hands each event to its table. */
+/** The one fold, behind both {@link Fold} and {@link LatestState}. It hands each event on, and gathers the steps. */
 final class Tables {
-    private static final int MAX_GONE_TABLES = 1 << 10;
+    final KnownTables known = new KnownTables();
 
-    private final Use use;
-    private final Map<TableId, Table> tables = new LinkedHashMap<>();
-    private final DdlJournal journal = new DdlJournal();
-    private final SeenRows seenRows = new SeenRows();
-    private final Map<KeyOrder.TableKey, Stamp> goneKeys = new Recent<>(KeyOrder.CAPACITY);
+    final Use use;
+    final SeenStatements seenStatements = new SeenStatements();
+    final SeenRows seenRows = new SeenRows(this::noteUnsaved);
+    final CanalRestarts restarts = new CanalRestarts();
+    final KeyOrder.Memory goneKeys = new KeyOrder.Memory();
+    final SharedKeys.Memory sharedKeys = new SharedKeys.Memory();
+    final GoneTables goneTables = new GoneTables();
+    final ForeignKeys foreignKeys = new ForeignKeys(known, this::noteUnsaved);
+    final CascadeFollower cascades;
+    final CascadeOrder cascadeOrder = new CascadeOrder(this);
+    final Rollbacks rollbacks = new Rollbacks(this);
 
-    /** The statements that dropped or renamed tables, whose rows can still be on their way through other partitions. */
-    private final Map<TableId, Gone> goneTables = new Recent<>(MAX_GONE_TABLES);
+    /** See {@link Fold#unsavedTables}. */
+    final Set<TableId> unsaved = new HashSet<>();
 
+    private final Restructurer restructurer = new Restructurer(this);
+
+    // A streaming sink drains after each event, which must not cost a visit to every table.
+    private final List<Table> written = new ArrayList<>();
     private List<Step> steps = new ArrayList<>();
     private @Nullable ChangeEvent lastEvent;
 
-    // A streaming sink drains after each event, which must not cost a visit to every table.
-    private @Nullable Table lastWritten;
-    private boolean wroteSeveral;
-
     Tables(Use use) {
         this.use = use;
+        cascades = new CascadeFollower(this);
     }
 
     void seed(TableStructure structure) {
-        seed(structure, new TableHistory(0, false));
+        cascades.sawRestructure();
+        seed(structure, new TableHistory(0, false, null));
+        foreignKeys.sawTable(structure.table());
+        noteUnsaved(structure.table());
+    }
+
+    void noteUnsaved(TableId table) {
+        if (use == Use.BATCHES) {
+            unsaved.add(table);
+        }
     }
 
     Table seed(TableStructure structure, TableHistory history) {
-        if (tables.containsKey(structure.table())) {
+        if (known.has(structure.table())) {
             throw new IllegalStateException(Messages.printable("The fold knows " + structure.table() + " already"));
         }
         Table table = new Table(structure, history, this);
-        tables.put(structure.table(), table);
+        known.add(table);
         return table;
     }
 
     void add(ChangeEvent event, int partition) {
-        Stamp stamp = new Stamp(event.source(), partition);
+        Delivery delivery = new Delivery(event.source(), partition);
+        rollbacks.check(event, delivery);
+
         if (event instanceof RowChange change) {
-            addRow(change, stamp);
+            addRow(change, delivery);
         } else if (event instanceof Truncate) {
-            TableId table = TableNames.find(event.table(), event.table(), tables);
-            TableChange change = table.name().isEmpty()
-                    ? new Unknown(table, "it is a TRUNCATE that names no table")
-                    : new TruncateTable(table);
-            apply(Catalog.resolve(List.of(Clause.of(change)), tables), stamp, true);
+            restructurer.truncate(event.table(), delivery);
         } else if (event instanceof SchemaChange change) {
             seenRows.endRun(partition);
-            addDdl(change, stamp);
+            restructurer.addDdl(change, delivery);
         } else if (event instanceof TransactionMark) {
             seenRows.endRun(partition);
         } else if (event instanceof Statement statement
@@ -94,145 +102,61 @@ final class Tables {
         lastEvent = event;
     }
 
-    private void addRow(RowChange change, Stamp stamp) {
-        TableId id = change.table();
-        Gone gone = goneTables.isEmpty() ? null : goneTables.get(id);
-        if (gone != null && gone.stamp.overtook(stamp)) {
-            if (gone.keptRows) {
-                throw PartitionOrder.outOfOrder(id);
+    private void addRow(RowChange change, Delivery delivery) {
+        if (goneTables.admits(change.table(), delivery, known)) {
+            Table table = known.get(change.table());
+            if (table != null) {
+                addRow(table, change, delivery);
+            } else {
+                addFirstRow(change, delivery);
             }
-            return;
+            seenStatements.sawRow(delivery);
         }
-        Table table = tables.get(id);
-        if (table != null) {
-            addRow(table, change, stamp);
-        } else if (gone != null && gone.keptRows && LogOrder.compare(gone.stamp.source(), stamp.source()) > 0) {
-            throw new FoldException(id, "a row arrived from before the table was renamed", Alterations.REPLAY_CURE);
-        } else {
-            addFirstRow(change, stamp);
-        }
-        journal.sawRow(stamp);
     }
 
-    private void addRow(Table table, RowChange change, Stamp stamp) {
-        if (table.order().admit(change.table(), stamp, journal.number())) {
+    private void addRow(Table table, RowChange change, Delivery delivery) {
+        if (table.order.admit(change.table(), delivery, seenStatements.number(), table.skipsReplays())) {
             if (!table.fits(change.schema())) {
-                derive(Derivation.changes(table.structure(), change, table.history()), stamp);
+                restructurer.derive(Derivation.changes(table.structure(), change, table.history), delivery);
             }
-            noteWritten(table);
-            table.add(change, stamp);
+            if (!table.history.hasRows()) {
+                noteUnsaved(change.table());
+            }
+            if (table.isLinked() && cascades.areFollowed()) {
+                cascades.add(table, change, delivery);
+            } else if (!table.isReplay(change, delivery)) {
+                cascadeOrder.admit(change, delivery);
+                table.add(change, delivery, false);
+            }
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // A table is one object.
-    private void noteWritten(Table table) {
-        wroteSeveral |= lastWritten != null && lastWritten != table;
-        lastWritten = table;
+    void noteWritten(Table table) {
+        if (!table.isWritten && use == Use.BATCHES) {
+            table.isWritten = true;
+            written.add(table);
+        }
     }
 
-    private void addFirstRow(RowChange change, Stamp stamp) {
+    private void addFirstRow(RowChange change, Delivery delivery) {
         TableId id = change.table();
         boolean mayBeFolded =
-                id.equals(TableNames.lowerCase(id)) && !id.database().isEmpty();
-        TableId declared = mayBeFolded ? TableNames.find(id, id, tables) : id;
+                id.equals(KnownTables.lowerCase(id)) && !id.database().isEmpty();
+        TableId declared = mayBeFolded ? known.find(id, id) : id;
         boolean isNew = declared.equals(id);
         int earlierSteps = steps.size();
-        derive(
-                List.of(Clause.of(
-                        isNew ? new CreateTable(Derivation.structure(change)) : new RenameTable(declared, id))),
-                stamp);
+        TableChange first = isNew ? new CreateTable(Derivation.structure(change)) : new RenameTable(declared, id);
+        restructurer.derive(List.of(Clause.of(first)), delivery);
         try {
-            addRow(requireNonNull(tables.get(id)), change, stamp);
+            addRow(requireNonNull(known.get(id)), change, delivery);
         } catch (FoldException e) {
             // A row that cannot be followed must not leave a sink with a table of its few columns.
             if (isNew) {
-                tables.remove(id);
+                known.remove(id);
                 steps.subList(earlierSteps, steps.size()).clear();
             }
             throw e;
         }
-    }
-
-    private void derive(List<Clause> clauses, Stamp stamp) {
-        apply(Catalog.resolve(clauses, tables), stamp, false);
-    }
-
-    private void addDdl(SchemaChange event, Stamp stamp) {
-        List<Clause> clauses = DdlReader.read(event, this::structure).stream()
-                .map(clause -> TableNames.resolve(clause, event, tables))
-                // The rows of a new table tell its columns.
-                .filter(clause -> !(event.type() == SchemaChange.Type.CREATE
-                        && clause.change() instanceof Unknown
-                        && !tables.containsKey(clause.change().table())
-                        && !DdlReader.mayChangeRows(event)))
-                .toList();
-        List<Restructure> resolved = Catalog.resolve(journal.screen(event, stamp, clauses, tables), tables);
-        apply(resolved, stamp, true);
-        if (!resolved.isEmpty() && !(resolved.get(0).change() instanceof TruncateTable)) {
-            journal.applied(event);
-        }
-    }
-
-    /** Applies a statement's steps, or those derived from a row, which have no place of their own in the log. */
-    private void apply(List<Restructure> resolved, Stamp stamp, boolean isStatement) {
-        for (Restructure step : resolved) {
-            Table table = tables.get(step.table());
-            if (table != null && isStatement) {
-                if (step.change() instanceof TruncateTable) {
-                    if (table.hasSeenTruncate(stamp)) {
-                        return;
-                    }
-                    table.order().checkTruncate(table.structure(), stamp);
-                } else if (redefinesRows(step)) {
-                    table.order().checkRedefinition(step.table(), stamp);
-                }
-            }
-        }
-        for (Restructure step : resolved) {
-            apply(step, stamp, isStatement);
-            emit(step);
-        }
-    }
-
-    private void apply(Restructure step, Stamp stamp, boolean isStatement) {
-        TableStructure after = step.after();
-        TableChange change = step.change();
-        Table table = tables.get(step.table());
-        if (isStatement
-                && (change instanceof DropTable
-                        || change instanceof RenameTable
-                        || (change instanceof TruncateTable && table == null))) {
-            goneTables.put(step.table(), new Gone(stamp, change instanceof RenameTable));
-        }
-        if (table == null) {
-            if (after != null) {
-                seed(after, new TableHistory(journal.number(), isStatement));
-            }
-        } else if (after == null) {
-            table.endStep();
-            tables.remove(step.table());
-        } else if (change instanceof TruncateTable) {
-            table.truncate(stamp);
-        } else {
-            table.restructure(change, after);
-            if (change instanceof RenameTable) {
-                tables.remove(step.table());
-                tables.put(after.table(), table);
-            } else if (isStatement && redefinesRows(step)) {
-                table.order().sawRedefinition(stamp);
-            }
-        }
-    }
-
-    /** Whether a row means something else before this step than after it. */
-    private static boolean redefinesRows(Restructure step) {
-        TableStructure before = step.before();
-        if (step.change() instanceof ModifyColumn modify && before != null) {
-            return !modify.column()
-                    .holdsAllOf(
-                            before.columns().get(before.indexOf(modify.column().name())));
-        }
-        return !(step.change() instanceof AddColumn);
     }
 
     void emit(Step step) {
@@ -242,62 +166,35 @@ final class Tables {
     }
 
     boolean awaitsInsert() {
-        return lastEvent instanceof RowChange change
-                && change.operation() == Operation.DELETE
-                && change.source().extras().containsKey("connector");
+        return (lastEvent instanceof RowChange change
+                        && change.operation() == Operation.DELETE
+                        && Producers.isFromDebezium(change))
+                || cascades.awaitsInsertAfter(lastEvent);
+    }
+
+    /** Hands the net changes of all tables on as steps. */
+    void endSteps() {
+        written.sort(Comparator.comparingLong(table -> table.rank));
+        for (Table table : written) {
+            table.isWritten = false;
+            table.endStep();
+        }
+        written.clear();
     }
 
     List<Step> drain() {
-        if (wroteSeveral) {
-            tables.values().forEach(Table::endStep);
-        } else if (lastWritten != null) {
-            lastWritten.endStep();
-        }
-        lastWritten = null;
-        wroteSeveral = false;
+        cascades.settle();
+        endSteps();
         List<Step> drained = steps;
         steps = new ArrayList<>();
         return drained;
     }
 
-    Use use() {
-        return use;
-    }
-
-    DdlJournal journal() {
-        return journal;
-    }
-
-    SeenRows.OfTable newSeenRows() {
-        return seenRows.new OfTable();
-    }
-
-    KeyOrder newKeyOrder() {
-        return new KeyOrder(goneKeys);
-    }
-
-    Collection<Table> all() {
-        return tables.values();
-    }
-
-    List<TableStructure> structures() {
-        return tables.values().stream().map(Table::structure).toList();
-    }
-
-    Optional<TableStructure> structure(TableId id) {
-        return Optional.ofNullable(tables.get(id)).map(Table::structure);
-    }
-
     List<RowImage> rows(TableId id) {
-        Table table = tables.get(id);
+        cascades.settle();
+        Table table = known.get(id);
         return table == null ? new ArrayList<>() : table.liveRows();
     }
-
-    Map<TableId, Gone> goneTables() {
-        return goneTables;
-    }
-
-    record Gone(Stamp stamp, boolean keptRows) {}
 
     /** What the fold is for. */
     enum Use {

@@ -19,9 +19,12 @@ import io.changewire.tables.TableChange.RenameTable;
 import io.changewire.tables.TableChange.SetDefault;
 import io.changewire.tables.TableChange.TruncateTable;
 import io.changewire.tables.TableChange.Unknown;
+import io.changewire.tables.types.Rewrite;
+import io.changewire.tables.types.Widening;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -39,11 +42,17 @@ public final class TargetRules {
             "ignore-drop-column",
             "a column is dropped. The target keeps the column, and each row that lacks it overwrites it with NULL");
     static final Option<Boolean> IGNORE_COLUMN_DEFAULT = permission(
-            "ignore-column-default", "a column is added with a default. The target's old rows have NULL in it");
+            "ignore-column-default",
+            "a column is added that has a default, or may have one. The target's old rows have NULL in it");
+
+    /** The option that lets a job go on after a change that can cascade. */
+    public static final Option<Boolean> IGNORE_CASCADE = permission(
+            "ignore-cascade",
+            "a change that cascades through a foreign key in MySQL. The target keeps the child rows as they were");
 
     /** The options that let a job go on regardless. */
-    public static final List<Option<?>> OPTIONS =
-            List.of(IGNORE_TRUNCATE, IGNORE_DROP, IGNORE_RENAME, IGNORE_DROP_COLUMN, IGNORE_COLUMN_DEFAULT);
+    public static final List<Option<?>> OPTIONS = List.of(
+            IGNORE_TRUNCATE, IGNORE_DROP, IGNORE_RENAME, IGNORE_DROP_COLUMN, IGNORE_COLUMN_DEFAULT, IGNORE_CASCADE);
 
     private static final String RELOAD =
             "drop the target's table and load it again from a new snapshot, or leave the table out with exclude-tables";
@@ -172,6 +181,35 @@ public final class TargetRules {
                 "the new column " + column + " has a value in the old rows, which no event sends");
     }
 
+    /** For a new column that the database may have filled in the old rows. */
+    void requireKnownDefault(TableId table, String column) {
+        require(
+                IGNORE_COLUMN_DEFAULT,
+                table,
+                "neither DDL nor a schema shows that the new column " + column + " is NULL in the old rows");
+    }
+
+    /** Refuses a change of a parent that can have changed a child's rows, unless {@link #IGNORE_CASCADE} is set. */
+    public void requireCascadeIgnored(TableId child, TableId parent) {
+        require(IGNORE_CASCADE, child, CascadeFollower.unlogged(parent));
+    }
+
+    /** Refuses a child whose parent the job does not read, so that no event shows a cascade. */
+    public void requireParentIgnored(ForeignKey key) {
+        if (!permits(IGNORE_CASCADE)) {
+            throw CascadeFollower.unreadParent(key, Tables.Use.BATCHES);
+        }
+    }
+
+    /** As {@link #requireParentIgnored}, for a saved foreign key under a filter that may have changed since its DDL. */
+    public void checkReadsParent(ForeignKey key, Predicate<TableId> reads) {
+        TableId parent = key.parent();
+        // Under lower_case_table_names, the rows spell a name otherwise than DDL does.
+        if (reads.test(key.table()) && !reads.test(parent) && !reads.test(KnownTables.lowerCase(parent))) {
+            requireParentIgnored(key);
+        }
+    }
+
     boolean permits(Option<Boolean> permission) {
         return permitted.contains(permission.key());
     }
@@ -181,14 +219,17 @@ public final class TargetRules {
         ColumnType from = before.type();
         ColumnType to = after.type();
         // The database refuses to narrow these if a value does not fit, whereas it rounds a fraction.
-        boolean narrowsSafely = before.holdsAllOf(after)
+        boolean narrowsSafely = Widening.holds(from, to)
+                && Rewrite.of(from, to) == Rewrite.NONE
                 && switch (from.kind()) {
                     case INT, LONG, BIG_INTEGER, TEXT, BINARY, ENUM, SET -> true;
                     case DECIMAL -> from.scale().equals(to.scale());
                     default -> false;
                 };
+        // MariaDB gives a TIMESTAMP that may no longer be NULL the current time, even in its strict mode.
+        boolean fillsNulls = from.nullable().orElse(false) && !to.nullable().orElse(true);
         return differInZoneAtMost(from, to)
-                ? Widening.fraction(to) >= Widening.fraction(from)
+                ? Widening.fraction(to) >= Widening.fraction(from) && !fillsNulls
                 : after.holdsAllOf(before) || narrowsSafely;
     }
 

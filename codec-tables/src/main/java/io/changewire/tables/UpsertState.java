@@ -1,13 +1,9 @@
 package io.changewire.tables;
 
 import io.changewire.TableId;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import java.io.DataOutput;
 import java.io.IOException;
-import java.io.StreamCorruptedException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,23 +18,23 @@ public final class UpsertState {
     final Fold fold;
 
     /** The tables that the reader has written to. */
-    final Set<TableId> written;
+    final Set<TableId> written = new HashSet<>();
 
     /** The tables whose CREATE the reader has seen. */
-    final Set<TableId> created;
+    final Set<TableId> created = new HashSet<>();
+
+    final RestoredOrder order = new RestoredOrder();
 
     private final int reader;
 
-    private UpsertState(int reader, Fold fold, Set<TableId> written, Set<TableId> created) {
+    private UpsertState(int reader, Fold fold) {
         this.reader = reader;
         this.fold = fold;
-        this.written = written;
-        this.created = created;
     }
 
     /** The state of the only reader of a new job. */
     public UpsertState() {
-        this(0, new Fold(), new HashSet<>(), new HashSet<>());
+        this(0, new Fold());
     }
 
     /** The tables that this reader has written to. */
@@ -46,49 +42,37 @@ public final class UpsertState {
         return Set.copyOf(written);
     }
 
+    /** The foreign keys with an action whose parent this reader knows from neither DDL nor a row. */
+    public List<ForeignKey> keysWithoutParents() {
+        return fold.foreignKeys().stream()
+                .filter(key -> fold.structure(key.parent()).isEmpty())
+                .toList();
+    }
+
     /** The state as bytes, which every later release reads. */
     public byte[] save() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeByte(VERSION);
-            out.writeInt(reader);
-            write(written, out);
-            write(created, out);
-            out.write(fold.save());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        return SavedBytes.save(VERSION, this, UpsertState::write);
     }
 
-    private static void write(Set<TableId> tables, DataOutputStream out) throws IOException {
-        out.writeInt(tables.size());
-        for (TableId table : tables) {
-            out.writeUTF(table.database());
-            out.writeUTF(table.schema());
-            out.writeUTF(table.name());
-        }
+    private void write(DataOutput out) throws IOException {
+        out.writeInt(reader);
+        SavedBytes.writeAll(written, out, SavedBytes::writeTable);
+        SavedBytes.writeAll(created, out, SavedBytes::writeTable);
+        byte[] tables = fold.save();
+        out.writeInt(tables.length);
+        out.write(tables);
+        order.write(out);
     }
 
-    private static UpsertState read(byte[] bytes) throws IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-        int version = in.readUnsignedByte();
-        if (version != VERSION) {
-            throw new StreamCorruptedException("The saved tables have version " + version + " and this release reads "
-                    + VERSION + "; they were written by a newer Changewire, or by something else");
-        }
+    private static UpsertState read(DataInputStream in) throws IOException {
         int reader = in.readInt();
-        Set<TableId> written = readTables(in);
-        Set<TableId> created = readTables(in);
-        return new UpsertState(reader, Fold.restore(in.readAllBytes()), written, created);
-    }
-
-    private static Set<TableId> readTables(DataInputStream in) throws IOException {
-        Set<TableId> tables = new HashSet<>();
-        for (int count = in.readInt(); count > 0; count--) {
-            tables.add(new TableId(in.readUTF(), in.readUTF(), in.readUTF()));
-        }
-        return tables;
+        List<TableId> written = SavedBytes.readAll(in, SavedBytes::readTable);
+        List<TableId> created = SavedBytes.readAll(in, SavedBytes::readTable);
+        UpsertState state = new UpsertState(reader, Fold.restore(in.readNBytes(in.readInt())));
+        state.written.addAll(written);
+        state.created.addAll(created);
+        state.order.read(in);
+        return state;
     }
 
     /**
@@ -102,14 +86,14 @@ public final class UpsertState {
             throws IOException {
         List<UpsertState> all = new ArrayList<>();
         for (byte[] bytes : saved) {
-            all.add(read(bytes));
+            all.add(SavedBytes.restore(VERSION, bytes, UpsertState::read));
         }
         for (UpsertState one : all) {
             if (one.reader == reader && all.size() == readers) {
                 return one;
             }
         }
-        UpsertState joined = new UpsertState(reader, new Fold(), new HashSet<>(), new HashSet<>());
+        UpsertState joined = new UpsertState(reader, new Fold());
         Map<TableId, TableStructure> tables = new LinkedHashMap<>();
         for (UpsertState one : all) {
             for (TableStructure table : one.fold.tables()) {
@@ -125,13 +109,13 @@ public final class UpsertState {
             }
             joined.written.addAll(one.written);
             joined.created.addAll(one.created);
+            joined.order.addAll(one.order);
+            joined.fold.tables.foreignKeys.addAll(one.fold.tables.foreignKeys);
+            joined.fold.tables.cascadeOrder.addAll(one.fold.tables.cascadeOrder);
         }
         // A reader that may miss the next ALTER must learn its columns from the rows.
         tables.values()
-                .forEach(table -> joined.fold.seed(
-                        statements == Statements.REACH_ALL
-                                ? table
-                                : new TableStructure(table.table(), table.columns(), table.key(), false)));
+                .forEach(table -> joined.fold.seed(statements == Statements.REACH_ALL ? table : table.asDerived()));
         return joined;
     }
 

@@ -4,19 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.changewire.ChangeEvent;
 import io.changewire.ColumnType;
+import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import io.changewire.internal.cell.CellSchema;
+import io.changewire.internal.table.Producers;
 import io.changewire.tables.TableChange.AddColumn;
 import io.changewire.tables.TableChange.ChangeKey;
 import io.changewire.tables.TableChange.CreateTable;
 import io.changewire.tables.TableChange.DropTable;
 import io.changewire.tables.TableChange.ModifyColumn;
 import io.changewire.tables.TableChange.RenameTable;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
@@ -28,15 +29,17 @@ public final class Upserts {
     private final TargetRules rules;
     private final Target target;
     private final Fold fold;
+    private final RestoredOrder order;
     private final Set<TableId> written;
     private final Set<TableId> created;
-    private final Map<TableId, BeforeImages> beforeImages = new HashMap<>();
 
     /** A reader that goes on from this state, and keeps it up to date. */
     public Upserts(UpsertState state, TargetRules rules, Target target) {
         this.rules = rules;
         this.target = target;
-        fold = state.fold;
+        fold = state.fold.onCascade(
+                rules.permits(TargetRules.IGNORE_CASCADE) ? Fold.OnCascade.IGNORE : Fold.OnCascade.GIVE_STEPS);
+        order = state.order;
         written = state.written;
         created = state.created;
     }
@@ -48,15 +51,41 @@ public final class Upserts {
      */
     public void add(ChangeEvent event, int partition) {
         fold.add(event, partition);
-        for (Step step : fold.drain()) {
-            if (step instanceof Step.Rows rows) {
-                write(rows, (RowChange) event);
-            } else if (event instanceof RowChange row) {
-                followRow((Step.Restructure) step, row);
-            } else {
-                followStatement((Step.Restructure) step);
+        List<Step> steps = fold.drain();
+        for (Step step : steps) {
+            if (step instanceof Cascade cascade) {
+                checkHasNoRows(cascade);
             }
         }
+        for (Step step : steps) {
+            if (step instanceof Step.Rows rows) {
+                order.admit(rows.table(), new Delivery(event.source(), partition), changesKey(rows, (RowChange) event));
+                write(rows, (RowChange) event);
+            } else if (step instanceof Step.Restructure restructure) {
+                if (event instanceof RowChange row) {
+                    followRow(restructure, row);
+                } else {
+                    followStatement(restructure);
+                }
+            }
+        }
+    }
+
+    /** Another reader can have written the children, so the fold alone cannot tell that there are none. */
+    private void checkHasNoRows(Cascade cascade) {
+        for (TableId table : cascade.children()) {
+            if (written.contains(table)
+                    || target.isWrittenElsewhere(table)
+                    || target.mayHaveRows(table, created.contains(table))) {
+                rules.requireCascadeIgnored(table, cascade.table());
+            }
+        }
+    }
+
+    /** Only an update of the key makes an update delete or move a row. */
+    private static boolean changesKey(Step.Rows rows, RowChange event) {
+        NetChange first = rows.changes().get(0);
+        return event.operation() == Operation.UPDATE && (first.kind() == NetChange.Kind.DELETE || first.from() != null);
     }
 
     private void write(Step.Rows rows, RowChange event) {
@@ -88,7 +117,7 @@ public final class Upserts {
         RowSchema schema = event.schema();
         RowImage before = event.before();
         // MySQL's producers do not name the columns that were not logged, so only the old row shows a minimal image.
-        boolean isMinimal = before != null && table.table().schema().isEmpty() && !Rows.isWhole(before);
+        boolean isMinimal = before != null && Producers.isMySql(table.table()) && !RowImages.isWhole(before);
         if (isMinimal && !table.declared() && !schema.hasWholeRows()) {
             throw TargetRules.minimalUpdate(table.table());
         }
@@ -109,18 +138,12 @@ public final class Upserts {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Rows of one layout share their schema, and steps their structure.
     private void retract(TableStructure table, RowChange event) {
         RowImage before = event.before();
-        if (before == null || !Rows.isWhole(before)) {
-            return;
+        if (before != null && RowImages.isWhole(before)) {
+            target.delete(
+                    table, requireNonNull(fold.tables.known.get(table.table())).layOut(event, before));
         }
-        BeforeImages known = beforeImages.get(table.table());
-        if (known == null || known.table != table || known.schema != event.schema()) {
-            known = new BeforeImages(table, event.schema(), new Projection(event.schema(), table, table.toSchema()));
-            beforeImages.put(table.table(), known);
-        }
-        target.delete(table, known.projection.apply(before));
     }
 
     /** A step that a row's schema caused. */
@@ -128,18 +151,16 @@ public final class Upserts {
         TableId table = step.table();
         TableChange change = step.change();
         if (change instanceof CreateTable create) {
-            if (!Derivation.isDocument(row)) {
-                checkHasStoredColumns(create.structure(), row.schema());
+            if (!Producers.isDocument(row)) {
+                checkHasStoredColumns(create.structure(), row);
             }
         } else if (change instanceof RenameTable rename) {
             // The fold has met the table's name in the case that its rows spell it in.
-            if (created.remove(table)) {
-                created.add(rename.to());
-            }
+            renameCreated(rename);
         } else if (!written.contains(table)) {
             return;
         } else if (change instanceof AddColumn add) {
-            checkCanBeNull(row.schema(), add.column().name());
+            checkIsNullInOldRows(row, add.column().name());
         } else if (change instanceof ModifyColumn modify) {
             checkType(step, modify);
         } else {
@@ -148,7 +169,8 @@ public final class Upserts {
     }
 
     /** A job without state knows a table only by its first row, whose columns an earlier job's rows may not have. */
-    private void checkHasStoredColumns(TableStructure table, RowSchema schema) {
+    private void checkHasStoredColumns(TableStructure table, RowChange row) {
+        RowSchema schema = row.schema();
         List<String> stored = target.storedColumns(table.table());
         for (String column : stored) {
             if (table.indexOf(column) < 0 && !schema.hasWholeRows() && !rules.permits(TargetRules.IGNORE_DROP_COLUMN)) {
@@ -157,15 +179,20 @@ public final class Upserts {
         }
         for (TableColumn column : table.columns()) {
             if (!stored.isEmpty() && stored.stream().noneMatch(column.name()::equalsIgnoreCase)) {
-                checkCanBeNull(schema, column.name());
+                checkIsNullInOldRows(row, column.name());
             }
         }
     }
 
-    /** Without DDL, only NOT NULL shows that the database has filled a new column in the old rows. */
-    private void checkCanBeNull(RowSchema schema, String column) {
+    /** For a column that a row has brought without DDL. Only some formats' schemas tell that it has no default. */
+    private void checkIsNullInOldRows(RowChange row, String column) {
+        RowSchema schema = row.schema();
         if (!schema.column(column).type().nullable().orElse(true)) {
             rules.requireNullInOldRows(schema.table(), column);
+        } else if (!Producers.isDocument(row)
+                && !CellSchema.of(schema).nullByDefault().contains(column)
+                && !target.getsDdlElsewhere(schema.table())) {
+            rules.requireKnownDefault(schema.table(), column);
         }
     }
 
@@ -182,11 +209,16 @@ public final class Upserts {
         }
         if (change instanceof CreateTable) {
             created.add(table);
-        } else if (change instanceof DropTable || change instanceof RenameTable) {
-            beforeImages.remove(table);
-            if (created.remove(table) && change instanceof RenameTable rename) {
-                created.add(rename.to());
-            }
+        } else if (change instanceof DropTable) {
+            created.remove(table);
+        } else if (change instanceof RenameTable rename) {
+            renameCreated(rename);
+        }
+    }
+
+    private void renameCreated(RenameTable rename) {
+        if (created.remove(rename.table())) {
+            created.add(rename.to());
         }
     }
 
@@ -201,8 +233,6 @@ public final class Upserts {
             }
         }
     }
-
-    private record BeforeImages(TableStructure table, RowSchema schema, Projection projection) {}
 
     /** The sink's side. A row has its structure's columns at the same indexes, as in a {@link NetChange}. */
     public interface Target {
@@ -223,6 +253,16 @@ public final class Upserts {
         /** The columns of the table's copy, if that has rows and the sink can look. */
         default List<String> storedColumns(TableId table) {
             return List.of();
+        }
+
+        /** Whether another reader has the table's rows, so that {@link #mayHaveRows} does not answer for it. */
+        default boolean isWrittenElsewhere(TableId table) {
+            return false;
+        }
+
+        /** Whether another reader gets the table's DDL, and stops the job at a column that is added with a default. */
+        default boolean getsDdlElsewhere(TableId table) {
+            return false;
         }
 
         /** Throws {@link TargetRules#unchangeableType} if the column's copy cannot take values of its new type. */

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** The plainest sink: it keeps rows as text, does what each step's Javadoc says, and checks what that promises. */
-final class Copy {
+final class Copy implements Cascade.Store<RuntimeException> {
     private final Map<TableId, List<Map<String, String>>> tables = new HashMap<>();
 
     List<Map<String, String>> rows(TableId table) {
@@ -34,10 +34,41 @@ final class Copy {
         for (Step step : steps) {
             if (step instanceof Step.Rows rows) {
                 write(rows);
+            } else if (step instanceof Cascade cascade) {
+                cascade.applyTo(this);
             } else {
                 restructure((Restructure) step);
             }
         }
+    }
+
+    @Override
+    public List<Map<String, Object>> select(Cascade.Children rows, List<String> columns) {
+        return find(rows).stream()
+                .map(row -> (Map<String, Object>) new HashMap<String, Object>(row))
+                .toList();
+    }
+
+    @Override
+    public void delete(Cascade.Children rows) {
+        tables.get(rows.key().table()).removeAll(find(rows));
+    }
+
+    @Override
+    public void update(Cascade.Children rows, Map<String, Object> values) {
+        find(rows).forEach(row -> values.forEach((name, value) -> row.put(name, text(rows, name, value))));
+    }
+
+    private List<Map<String, String>> find(Cascade.Children rows) {
+        return tables.get(rows.key().table()).stream()
+                .filter(row -> rows.where().entrySet().stream()
+                        .allMatch(cell ->
+                                text(rows, cell.getKey(), cell.getValue()).equals(row.get(cell.getKey()))))
+                .toList();
+    }
+
+    private static String text(Cascade.Children rows, String column, Object value) {
+        return Texts.of(value, rows.table().column(column).type());
     }
 
     private void restructure(Restructure step) {

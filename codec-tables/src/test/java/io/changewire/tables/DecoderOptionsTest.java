@@ -132,6 +132,29 @@ class DecoderOptionsTest {
         assertThat(state(Map.of("exclude-columns", "ssn")).rows(T)).hasToString("[{id=1, b=3}]");
     }
 
+    @ParameterizedTest
+    @CsvSource({"time-zone, UTC", "include-tables, d.t", "exclude-columns, secret"})
+    void aLoggedRollbackPassesTheOptionsThatWithholdText(String option, String value) {
+        insert("t", "'id':'1'");
+        ddl("QUERY", "", "ROLLBACK TO `1`");
+
+        assertThatThrownBy(() -> state(Map.of(option, value))).hasMessageContaining("rolled back");
+    }
+
+    @Test
+    void debeziumsTableChangesDoNotStandInForAConversionOfText() {
+        TestData.messages(TestData.capture("ddl", "debezium-json-schema-changes.jsonl")).stream()
+                .map(message -> new String(message, UTF_8)
+                        .replaceAll(
+                                "\"ddl\":\"ALTER TABLE thing [^\"]*\"",
+                                "\"ddl\":\"ALTER TABLE thing CONVERT TO CHARACTER SET binary\""))
+                .forEach(messages::add);
+
+        assertThatThrownBy(
+                        () -> Events.stateOf(decode("debezium-json", Map.of()).subList(0, 3)))
+                .hasMessageContaining("effect of a DDL statement is not known");
+    }
+
     @Test
     void debeziumsTableChangesStandInForTextThatCannotBeRead() {
         TestData.messages(TestData.capture("ddl", "debezium-json-schema-changes.jsonl")).stream()

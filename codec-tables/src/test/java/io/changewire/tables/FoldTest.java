@@ -8,6 +8,9 @@ import io.changewire.Codecs;
 import io.changewire.ColumnType;
 import io.changewire.RowChange;
 import io.changewire.SchemaChange;
+import io.changewire.Statement;
+import io.changewire.TableId;
+import io.changewire.TransactionMark;
 import io.changewire.Truncate;
 import io.changewire.tables.Step.Restructure;
 import io.changewire.testing.TestData;
@@ -205,5 +208,43 @@ class FoldTest {
         assertThat(Events.stateOf(rows.subList(0, 4)).rows(rows.get(0).table()))
                 .singleElement()
                 .matches(row -> row.getString("c_text").equals("t".repeat(2100)));
+    }
+
+    @Test
+    void aLoggedRollbackStopsTheFoldUnlessItTakesBackNoRow() {
+        start();
+        drain(
+                log.insert("t", "id=1"),
+                new Statement(TableId.UNKNOWN, "SAVEPOINT `a`", false, log.next()),
+                log.ddl("ROLLBACK TO `a`"),
+                new TransactionMark(TransactionMark.Type.COMMIT, "", log.next()),
+                log.ddl("ROLLBACK"),
+                new Statement(TableId.UNKNOWN, "SAVEPOINT `a`", false, log.next()),
+                log.insert("t", "id=2"),
+                new Statement(TableId.UNKNOWN, "SAVEPOINT `b`", false, log.next()));
+
+        assertThatThrownBy(() -> fold.add(log.ddl("ROLLBACK TO `a`")))
+                .hasMessageContaining("rolled back after its rows were sent");
+    }
+
+    @Test
+    void theRollbackOfAnXaTransactionStopsTheFoldUnlessItHadNoRows() {
+        start();
+        drain(
+                log.insert("t", "id=1"),
+                new TransactionMark(TransactionMark.Type.PREPARE, "a", log.next()),
+                new TransactionMark(TransactionMark.Type.PREPARE, "b", log.next()),
+                new TransactionMark(TransactionMark.Type.ROLLBACK, "b", log.next()));
+
+        assertThatThrownBy(() -> fold.add(new TransactionMark(TransactionMark.Type.ROLLBACK, "a", log.next())))
+                .hasMessageContaining("rolled back after its rows were sent");
+    }
+
+    @Test
+    void aRollbackStopsAFoldWithoutRowsOnlyIfAnotherPartitionCanHaveThem() {
+        ChangeEvent rollback = new TransactionMark(TransactionMark.Type.ROLLBACK, "a", log.next());
+
+        assertThat(drain(rollback)).isEmpty();
+        assertThatThrownBy(() -> fold.add(rollback, 0)).hasMessageContaining("rolled back after its rows were sent");
     }
 }

@@ -52,6 +52,15 @@ class LatestStateTest {
     }
 
     @Test
+    void aKeyOfZeroThatAutoIncrementRenumbersStops() {
+        assertStops(
+                "no event told the key column id",
+                log.ddl(CREATE),
+                log.insert("t", "id=0 a=1"),
+                log.ddl("ALTER TABLE t MODIFY id INT AUTO_INCREMENT"));
+    }
+
+    @Test
     void aMinimalInsertTakesTheLatestDefault() {
         assertThat(rowsAfter(
                         log.ddl(CREATE),

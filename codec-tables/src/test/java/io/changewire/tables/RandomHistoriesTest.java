@@ -90,7 +90,7 @@ class RandomHistoriesTest {
     }
 
     /** As after a producer's restart: it goes back to an earlier event, and on from there. */
-    private static List<ChangeEvent> replayed(List<ChangeEvent> events, Random random) {
+    static List<ChangeEvent> replayed(List<ChangeEvent> events, Random random) {
         int reached = 1 + random.nextInt(events.size());
         return Stream.concat(
                         events.stream().limit(reached),

@@ -91,6 +91,7 @@ class TableChangeTest {
                 "ALTER TABLE t ADD SYSTEM VERSIONING",
                 "ALTER TABLE t DISCARD TABLESPACE",
                 "ALTER IGNORE TABLE t ADD UNIQUE (a)",
+                "ALTER TABLE t REORGANIZE PARTITION p, q INTO (PARTITION p VALUES IN (1))",
                 "ALTER TABLE t MODIFY a INT AS (b + 1) STORED",
                 "ALTER TABLE t CONVERT TO CHARACTER SET binary",
                 "CREATE TABLE t AS SELECT 'secret'",

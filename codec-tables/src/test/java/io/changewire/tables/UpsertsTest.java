@@ -1,11 +1,13 @@
 package io.changewire.tables;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
 import io.changewire.ColumnType;
+import io.changewire.EventSerializer;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
@@ -29,6 +31,7 @@ class UpsertsTest {
 
     private final List<String> writes = new ArrayList<>();
     private List<String> stored = List.of();
+    private int partition;
     private UpsertState state = new UpsertState();
     private Map<String, String> options = Map.of();
 
@@ -55,7 +58,7 @@ class UpsertsTest {
             }
         });
         for (ChangeEvent event : events) {
-            upserts.add(event, 0);
+            upserts.add(event, partition);
         }
     }
 
@@ -128,6 +131,22 @@ class UpsertsTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            VARCHAR(9)     | CHAR(9)
+            VARCHAR(9)     | CHAR(5)
+            CHAR(32)       | UUID
+            BINARY(2)      | BINARY(4)
+            SET('a','b')   | SET('b','a')
+            TIMESTAMP NULL | TIMESTAMP NOT NULL
+            """)
+    void aTypeThatRewritesTheValuesThatFitItStops(String from, String to) {
+        add(ddl(CREATE), insert("id,n", 1, 5), ddl("ALTER TABLE t ADD c " + from));
+
+        assertThatThrownBy(() -> add(ddl("ALTER TABLE t MODIFY c " + to)))
+                .hasMessageContaining("converted the column c");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "ALTER TABLE t MODIFY n BIGINT",
@@ -164,6 +183,29 @@ class UpsertsTest {
         options = Map.of("ignore-drop-column", "true");
         add(update("id", 1));
         assertThat(writes).containsExactly("put {id=1, n=5}", "put {id=1}");
+    }
+
+    @Test
+    void aColumnThatAppearsWithoutDdlStopsUnlessItsSchemaShowsNoDefault() throws IOException {
+        String insert = """
+                {"schema":{"type":"struct","fields":[{"field":"after","type":"struct","fields":[
+                  {"field":"id","type":"int32"},{"field":"c","type":"int32","optional":true%s}]}]},
+                 "payload":{"op":"c","after":{"id":2,"c":3},"source":{"db":"shop","table":"t"}}}""";
+        for (ChangeEvent inDoubt : List.of(insert("id,c", 2, 3), shuffled(insert.formatted(",\"default\":7")))) {
+            state = new UpsertState();
+            assertThatThrownBy(() -> add(insert("id", 1), inDoubt))
+                    .hasMessageContainingAll("new column c", "ignore-column-default");
+        }
+        state = new UpsertState();
+        add(insert("id", 1), shuffled(insert.formatted("")));
+        assertThat(writes).last().isEqualTo("put {id=2, c=3}");
+    }
+
+    private static ChangeEvent shuffled(String json) throws IOException {
+        ChangeEvent event = Codecs.decoder("debezium-json", Map.of("table-keys", "t(id)"))
+                .decode(json.getBytes(UTF_8))
+                .get(0);
+        return EventSerializer.fromBytes(EventSerializer.toBytes(event));
     }
 
     @Test
@@ -225,13 +267,61 @@ class UpsertsTest {
         assertThatThrownBy(() -> add(ddl("TRUNCATE TABLE t"))).hasMessageContaining("ignore-truncate");
     }
 
+    @ParameterizedTest
+    @CsvSource({"false, 1", "true, 2"})
+    void aChangeOfKeyThatIsOutOfOrderAcrossARestoreStops(boolean moveComesFirst, int readers) throws IOException {
+        Events log = new Events();
+        RowChange insert = log.insert("t", "id=1 n=5");
+        RowChange move = log.update("t", "id=1 n=5", "id=2 n=5");
+        RowChange reuse = log.insert("t", "id=1 n=6");
+        add(moveComesFirst ? move : reuse);
+
+        state = UpsertState.restore(List.of(state.save()), 0, readers, UpsertState.Statements.REACH_ALL);
+        partition = 1;
+
+        assertThatThrownBy(() -> add(moveComesFirst ? insert : move))
+                .hasMessageContainingAll("restored in between", "partition by table");
+        add(log.insert("t", "id=3 n=7"));
+        assertThat(writes).last().isEqualTo("put {id=3, n=7}");
+    }
+
+    @Test
+    void aRestoredReaderSkipsTheLateInsertOfARowThatItHasMoved() throws IOException {
+        Events log = new Events();
+        RowChange insert = log.insert("t", "id=1 n=5");
+        add(log.update("t", "id=1 n=5", "id=2 n=5"));
+
+        state = UpsertState.restore(List.of(state.save()), 0, 1, UpsertState.Statements.REACH_ALL);
+        partition = 1;
+        add(insert);
+
+        assertThat(writes).last().isEqualTo("put {id=2, n=5}");
+    }
+
     @Test
     void aNewReaderThatGetsNoDdlLearnsColumnsFromRows() throws IOException {
         add(ddl(CREATE), insert("id,n", 1, 5));
 
         state = UpsertState.restore(List.of(state.save()), 1, 2, UpsertState.Statements.REACH_ONE);
+        options = Map.of("ignore-column-default", "true");
         add(insert("id,n,c", 2, 6, 7));
 
         assertThat(writes).last().isEqualTo("put {id=2, n=6, c=7}");
+    }
+
+    @Test
+    void aCascadeToAWrittenTableStopsBeforeAnythingIsWritten() {
+        Events log = new Events();
+        add(
+                log.ddl("CREATE TABLE p (id INT PRIMARY KEY)"),
+                log.ddl(
+                        "CREATE TABLE c (id INT PRIMARY KEY, p INT, FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE)"),
+                log.delete("p", "id=1"),
+                log.insert("c", "id=7 p=2"));
+
+        assertThatThrownBy(() -> add(log.delete("p", "id=2"))).hasMessageContaining("ignore-cascade=true");
+        options = Map.of("ignore-cascade", "true");
+        add(log.delete("p", "id=3"));
+        assertThat(writes).containsExactly("delete 1", "put {id=7, p=2}", "delete 3");
     }
 }

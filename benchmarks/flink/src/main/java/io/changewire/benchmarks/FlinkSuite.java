@@ -41,7 +41,9 @@ final class FlinkSuite implements Supplier<List<Comparison>> {
                 all.add(wholeJob(table));
             }
         }
+        all.add(SqlFormats.hiding());
         all.add(PaimonFormats.canalJson());
+        all.addAll(IcebergRecords.canalJson());
         return all;
     }
 

@@ -92,6 +92,10 @@ record FlinkTable(String name) {
         });
     }
 
+    List<byte[]> dmsJson() {
+        return WrittenMessages.dms(changes());
+    }
+
     /** Without tombstones and Maxwell's DDL, at which Flink's formats fail. */
     List<byte[]> captured(String file) {
         return Suites.messages(name, file).stream()

@@ -35,8 +35,31 @@ final class SqlFormats {
         if (table.isCaptured()) {
             all.add(debeziumAvro(table));
             all.add(binaryRows(table));
+            all.add(compare(
+                    "dms-json",
+                    table,
+                    table::dmsJson,
+                    () -> ours("dms-json", table.columns()).with("full-row-tables", ".*"),
+                    Side.of("Flink's json", () -> SqlPeers.dmsJson(table))));
         }
         return all;
+    }
+
+    /** The peer leaves a column out by not declaring it, and hashes another as a UDF would. */
+    static Comparison hiding() {
+        FlinkTable table = new FlinkTable("perf-orders");
+        String columns = table.columns().replace("`address` STRING, ", "");
+        return compare(
+                "Hidden columns of canal-json",
+                table,
+                table::canalJson,
+                () -> ours("canal-json", columns)
+                        .with("exclude-columns", "address")
+                        .with("hash-columns", "order_no")
+                        .with("secret.hash-key", HidingSuite.KEY),
+                Side.of(
+                        "Flink's canal-json and a hash",
+                        () -> SqlPeers.hashing(new FormatTable("canal-json", columns), "order_no")));
     }
 
     private static Comparison besideFlinks(String format, FlinkTable table, Supplier<List<byte[]>> messages) {

@@ -103,6 +103,36 @@ final class SqlPeers {
         };
     }
 
+    /** Flink has no format for DMS, so its json reads the envelope. */
+    static Contender dmsJson(FlinkTable table) {
+        Contender envelopes = SqlFormats.reading(new FormatTable(
+                "json",
+                "data ROW<%1$s>, `before-image` ROW<%1$s>, metadata ROW<operation STRING>".formatted(table.columns())));
+        return (message, sink) -> envelopes.read(message, read -> {
+            GenericRowData envelope = (GenericRowData) requireNonNull(read);
+            if (envelope.getField(1) instanceof GenericRowData before) {
+                before.setRowKind(RowKind.UPDATE_BEFORE);
+                sink.accept(before);
+            }
+            String operation = envelope.getRow(2, 1).getString(0).toString();
+            GenericRowData data = (GenericRowData) envelope.getField(0);
+            data.setRowKind(operation.equals("delete") ? RowKind.DELETE : kindOfNew(operation.equals("update")));
+            sink.accept(data);
+        });
+    }
+
+    static Contender hashing(FormatTable table, String column) {
+        Contender rows = SqlFormats.reading(table);
+        UnaryOperator<String> hmac = HidingSuite.hmac();
+        int field = table.rowType().getFieldIndex(column);
+        return (message, sink) -> rows.read(message, read -> {
+            GenericRowData row = (GenericRowData) requireNonNull(read);
+            row.setField(
+                    field, StringData.fromString(hmac.apply(row.getString(field).toString())));
+            sink.accept(row);
+        });
+    }
+
     /** Canal's client, with a parser chosen once for each column, and dates read by position without checks. */
     static Contender canalClient(FlinkTable table) {
         List<LogicalType> types =

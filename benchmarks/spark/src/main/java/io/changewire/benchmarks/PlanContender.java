@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
@@ -12,8 +13,10 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -23,6 +26,8 @@ import org.apache.spark.sql.types.StructType;
 final class PlanContender implements Contender {
     // Static, since Spark wants a source's function to be serializable. A plan takes each message before read returns.
     private static final Queue<InternalRow> INPUT = new ArrayDeque<>();
+
+    private static final UnaryOperator<String> HMAC = HidingSuite.hmac();
 
     private final IdentityHashMap<byte[], Integer> rowCounts = new IdentityHashMap<>();
     private final Function<byte[], Integer> rowCount;
@@ -38,6 +43,10 @@ final class PlanContender implements Contender {
         spark.internalCreateDataFrame(source.rdd(), StructType.fromDDL("value BINARY"), false)
                 .createOrReplaceTempView("messages");
         CanalClientUdfs.register(spark);
+        spark.udf().register("hmac", (UDF1<String, String>) text -> HMAC.apply(text), DataTypes.StringType);
+        if (query.contains("hash-columns")) {
+            spark.conf().set("changewire.secret.hash-key", HidingSuite.KEY);
+        }
         RDD<InternalRow> plan = spark.sql(query).queryExecution().toRdd();
         TaskContext task = TaskContext$.MODULE$.empty();
         output = plan.iterator(plan.partitions()[0], task);

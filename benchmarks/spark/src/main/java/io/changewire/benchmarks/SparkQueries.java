@@ -22,8 +22,24 @@ final class SparkQueries {
 
     private final List<Column> columns;
 
+    private final String hashed;
+
     SparkQueries(List<Column> columns) {
+        this(columns, "");
+    }
+
+    private SparkQueries(List<Column> columns, String hashed) {
         this.columns = columns;
+        this.hashed = hashed;
+    }
+
+    /** The peers leave a column out by not naming it, and hash another with a UDF, since Spark has no HMAC. */
+    SparkQueries hiding(String excluded, String toHash) {
+        return new SparkQueries(
+                columns.stream()
+                        .filter(column -> !column.name().equals(excluded))
+                        .toList(),
+                toHash);
     }
 
     String fromCdc(String selected, String format, Map<String, String> options) {
@@ -113,12 +129,12 @@ final class SparkQueries {
 
     private String withOld(String rows, String update, String delete) {
         String row = casts(column -> "data." + name(column));
-        String old = each(column ->
-                "if(map_contains_key(old, '%1$s'), CAST(old['%1$s'] AS %2$s), CAST(data.%3$s AS %2$s)) AS %3$s"
+        String old =
+                casts(column -> "if(map_contains_key(old, '%1$s'), CAST(old['%1$s'] AS %2$s), CAST(data.%3$s AS %2$s))"
                         .formatted(column.name(), type(column), name(column)));
         return """
                 SELECT lower(type) AS op, database, `table`,
-                       CASE type WHEN '%1$s' THEN struct(%3$s) WHEN '%2$s' THEN %4$s END AS before,
+                       CASE type WHEN '%1$s' THEN %3$s WHEN '%2$s' THEN %4$s END AS before,
                        if(type = '%2$s', NULL, %4$s) AS after
                 FROM (%5$s)""".formatted(update, delete, old, row, rows);
     }
@@ -129,6 +145,18 @@ final class SparkQueries {
                 SELECT CASE m.op_type WHEN 'U' THEN 'update' WHEN 'D' THEN 'delete' ELSE 'insert' END,
                        substring_index(m.table, '.', 1), substring_index(m.table, '.', -1), %s
                 FROM (%s)""".formatted(
+                        images((image, column) -> image + "." + name(column)),
+                        parsed(envelope.formatted(struct(SparkQueries::plainType))));
+    }
+
+    String dms() {
+        String envelope =
+                "data %1$s, `before-image` %1$s, metadata STRUCT<operation: STRING, `schema-name`: STRING, `table-name`: STRING>";
+        return """
+                SELECT m.operation, m.`schema-name`, m.`table-name`, %s
+                FROM (SELECT struct(m.metadata.*, if(m.metadata.operation = 'delete', m.data, m.`before-image`) AS before,
+                                    if(m.metadata.operation = 'delete', NULL, m.data) AS after) AS m
+                      FROM (%s))""".formatted(
                         images((image, column) -> image + "." + name(column)),
                         parsed(envelope.formatted(struct(SparkQueries::plainType))));
     }
@@ -201,7 +229,10 @@ final class SparkQueries {
     }
 
     private String casts(Function<Column, String> value) {
-        return "struct(" + each(it -> "CAST(%s AS %s) AS %s".formatted(value.apply(it), type(it), name(it))) + ")";
+        return "struct("
+                + each(it -> "%s(CAST(%s AS %s)) AS %s"
+                        .formatted(it.name().equals(hashed) ? "hmac" : "", value.apply(it), type(it), name(it)))
+                + ")";
     }
 
     private String struct(Function<Column, String> type) {

@@ -10,10 +10,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -30,6 +33,8 @@ final class SparkSuite implements Supplier<List<Comparison>> {
     private static final String FROM_AVRO = "from_avro";
     private static final String UDF = "a UDF on Canal's classes";
     private static final Map<String, String> UTC = Map.of("time-zone", "UTC");
+    private static final Pattern TIME =
+            Pattern.compile("(.*\\d\\d:\\d\\d:\\d\\d)(?:\\.0+|(\\.\\d*[1-9])0*)?(?:\\+00:00)?");
     private static final StructType AS_MAPS = StructType.fromDDL(
             "op STRING, database STRING, name STRING, before MAP<STRING, STRING>, after MAP<STRING, STRING>");
 
@@ -42,6 +47,16 @@ final class SparkSuite implements Supplier<List<Comparison>> {
             new Input("debezium-json", SparkWorkload::bareDebeziumJson, SparkSuite::columnTypes);
     private static final Input MAXWELL = new Input("maxwell-json", SparkWorkload::maxwell, SparkSuite::columnTypes);
     private static final Input OGG = new Input("ogg-json", SparkWorkload::ogg, SparkSuite::columnTypes);
+    private static final Input DMS = new Input(
+            "dms-json",
+            SparkWorkload::dms,
+            it -> Map.of(
+                    "time-zone",
+                    "UTC",
+                    "full-row-tables",
+                    ".*",
+                    "column-types",
+                    queries(it).mysqlTypes()));
     private static final Input AVRO = new Input("avro", SparkWorkload::avro, it -> Map.of("schema", it.avroSchema()));
     private static final Input CONFLUENT = new Input(
             "avro-confluent",
@@ -90,8 +105,12 @@ final class SparkSuite implements Supplier<List<Comparison>> {
                     oneImage,
                     FROM_JSON,
                     (it, sql) -> sql.canalJsonsNewImage());
+
             jobs(table);
         }
+        // These messages have no TIMESTAMP, which they would spell otherwise than DMS does.
+        typed("dms-json", "perf-wide", DMS, BOTH_IMAGES, FROM_JSON, (it, sql) -> sql.dms());
+        hiding("address", "order_no");
         comparisons.add(NestedAvro.comparison());
         comparisons.addAll(NetChangeJobs.comparisons());
     }
@@ -127,6 +146,18 @@ final class SparkSuite implements Supplier<List<Comparison>> {
                 row -> ((InternalRow) requireNonNull(row)).copy());
     }
 
+    private void hiding(String excluded, String hashed) {
+        Map<String, String> options = Map.of("time-zone", "UTC", "exclude-columns", excluded, "hash-columns", hashed);
+        plans(
+                "Hidden columns of Canal JSON",
+                "perf-orders",
+                CANAL_JSON,
+                it -> queries(it).hiding(excluded, hashed).fromCdc(BOTH_IMAGES, CANAL_JSON.format, options),
+                "from_json and a hash",
+                it -> queries(it).hiding(excluded, hashed).canalJson(),
+                row -> ((InternalRow) requireNonNull(row)).copy());
+    }
+
     /** From a message's bytes to rows whose images are maps of text. */
     private void events(String title, String table, Input input, String peer, String theirs) {
         plans(
@@ -144,12 +175,16 @@ final class SparkSuite implements Supplier<List<Comparison>> {
         List<Object> values = new ArrayList<>(List.of(row.get(0), row.get(1), row.get(2)));
         for (int image = 3; image < row.size(); image++) {
             Map<String, @Nullable Object> texts = new HashMap<>(row.isNullAt(image) ? Map.of() : row.getJavaMap(image));
-            texts.replaceAll((name, text) -> text instanceof String time && time.matches(".*:\\d\\d\\.\\d+")
-                    ? time.replaceFirst("\\.?0*$", "")
-                    : Comparison.inOneSpelling(text));
+            texts.replaceAll((name, text) -> inOneSpellingOfTime(text));
             values.add(texts);
         }
         return values;
+    }
+
+    /** Canal leaves out the zeros that end a fraction, and a TIMESTAMP's offset, which is UTC's here. */
+    private static @Nullable Object inOneSpellingOfTime(@Nullable Object value) {
+        Matcher time = TIME.matcher(String.valueOf(value));
+        return time.matches() ? time.group(1) + Objects.toString(time.group(2), "") : Comparison.inOneSpelling(value);
     }
 
     private void plans(

@@ -78,6 +78,10 @@ final class SparkWorkload {
         });
     }
 
+    List<byte[]> dms() {
+        return WrittenMessages.dms(changes);
+    }
+
     List<byte[]> avro() {
         return WrittenMessages.encoded("avro", Map.of("changes-as-rows", "true"), changes);
     }

@@ -3,47 +3,15 @@ package io.changewire.internal.bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.DecodeException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 
 /** Strict UTF-8. No producer writes anything else, so a bad sequence is damage, and must not become U+FFFD. */
 public final class Utf8 {
-    // The states of a check, each as the shift that finds its next state in a byte's row of the table.
-    private static final int STATE_BITS = 6;
-    private static final int STATE = (1 << STATE_BITS) - 1;
-    private static final int FAILED = 0;
-    private static final int WHOLE = STATE_BITS;
-    private static final int NEEDS_ONE = 2 * STATE_BITS;
-    private static final int NEEDS_TWO = 3 * STATE_BITS;
-    private static final int NEEDS_THREE = 4 * STATE_BITS;
-    private static final long[] NEXT_STATES = new long[256];
-
-    static {
-        allow(WHOLE, 0x00, 0x7F, WHOLE);
-        allow(WHOLE, 0xC2, 0xDF, NEEDS_ONE);
-        allow(WHOLE, 0xE1, 0xEC, NEEDS_TWO);
-        allow(WHOLE, 0xEE, 0xEF, NEEDS_TWO);
-        allow(WHOLE, 0xF1, 0xF3, NEEDS_THREE);
-        allow(NEEDS_ONE, 0x80, 0xBF, WHOLE);
-        allow(NEEDS_TWO, 0x80, 0xBF, NEEDS_ONE);
-        allow(NEEDS_THREE, 0x80, 0xBF, NEEDS_TWO);
-        // These four restrict the byte after them, against overlong forms, surrogates and what lies past U+10FFFF.
-        allowPair(0xE0, 5 * STATE_BITS, 0xA0, 0xBF, NEEDS_ONE);
-        allowPair(0xED, 6 * STATE_BITS, 0x80, 0x9F, NEEDS_ONE);
-        allowPair(0xF0, 7 * STATE_BITS, 0x90, 0xBF, NEEDS_TWO);
-        allowPair(0xF4, 8 * STATE_BITS, 0x80, 0x8F, NEEDS_TWO);
-    }
+    private static final int TWO_WORDS = 2 * Long.BYTES;
 
     private Utf8() {}
-
-    private static void allow(int state, int first, int last, int next) {
-        for (int value = first; value <= last; value++) {
-            NEXT_STATES[value] |= (long) next << state;
-        }
-    }
-
-    private static void allowPair(int lead, int between, int first, int last, int next) {
-        allow(WHOLE, lead, lead, between);
-        allow(between, first, last, next);
-    }
 
     /**
      * The text of a range.
@@ -64,30 +32,64 @@ public final class Utf8 {
         return new String(bytes, 0, offset, length);
     }
 
-    /** Checks a word at a time, without the branch for each character that mixed text would mispredict. */
     public static boolean isValid(byte[] bytes, int offset, int length) {
         int end = offset + length;
-        long state = WHOLE;
         int at = offset;
-        for (; at < end - Long.BYTES; at += Long.BYTES) {
-            state = afterWord(state, Bytes.word(bytes, at));
+        while (at <= end - TWO_WORDS && isAscii(Bytes.word(bytes, at) | Bytes.word(bytes, at + Long.BYTES))) {
+            at += TWO_WORDS;
         }
-        // The zeros after the last byte are ASCII, and so fail a character that is cut.
-        long last = Bytes.paddedWord(bytes, at) & Bytes.firstBytes(end - at);
-        return (afterWord(state, last) & STATE) == WHOLE;
+        return (end - at < TWO_WORDS && isAscii(lastWord(bytes, at, end) | lastWord(bytes, at + Long.BYTES, end)))
+                || isValidMixed(bytes, at, end);
     }
 
-    private static long afterWord(long state, long word) {
-        if ((word & Bytes.HIGH_BITS) == 0) {
-            return after(state, 0);
-        }
-        long half = after(after(after(after(state, word), word >>> 8), word >>> 16), word >>> 24);
-        return after(after(after(after(half, word >>> 32), word >>> 40), word >>> 48), word >>> 56);
+    private static boolean isAscii(long word) {
+        return (word & Bytes.HIGH_BITS) == 0;
     }
 
-    /** A shift takes only the lowest six bits of its distance, so the bits above a state need no clearing. */
-    private static long after(long state, long lowestByte) {
-        return NEXT_STATES[(int) lowestByte & 0xFF] >>> state;
+    /** A word with zeros from {@code end} on. */
+    private static long lastWord(byte[] bytes, int at, int end) {
+        return Bytes.paddedWord(bytes, at) & Bytes.firstBytes(end - at);
+    }
+
+    /**
+     * Checks a word at a time, without the branch for each character that mixed text would mispredict. Each mask marks a
+     * byte with its top bit, and its other bits mean nothing.
+     */
+    private static boolean isValidMixed(byte[] bytes, int from, int end) {
+        long faults = 0;
+        // The bytes of the next word that must continue a character.
+        long owed = 0;
+        for (int at = from; at < end; at += Long.BYTES) {
+            long word = at <= end - Long.BYTES ? Bytes.word(bytes, at) : lastWord(bytes, at, end);
+            long leads = word & word << 1;
+            long ofThreeOrMore = leads & word << 2;
+            long ofFour = ofThreeOrMore & word << 3;
+            long continuations = word ^ leads;
+            faults |= continuations ^ (leads << 8 | ofThreeOrMore << 16 | ofFour << 24 | owed);
+            owed = leads >>> 56 | ofThreeOrMore >>> 48 | ofFour >>> 40;
+            // C0 and C1 start only overlong forms.
+            faults |= leads & ~hasAny(word, 0x3E);
+            long e0OrEd = ofThreeOrMore & ~ofFour & ~(hasAny(word, 0x0F) & hasAny(word ^ 0x0D * Bytes.ONES, 0x0F));
+            if (!isAscii(e0OrEd | ofFour)) {
+                faults |= outOfRange(word, Bytes.paddedWord(bytes, at + 1), e0OrEd, ofFour);
+            }
+        }
+        return isAscii(faults | owed);
+    }
+
+    /** Marks the leads whose second byte makes an overlong form, a surrogate, or a character past U+10FFFF. */
+    private static long outOfRange(long word, long seconds, long e0OrEd, long ofFour) {
+        long endsInZero = ~hasAny(word, 0x0F);
+        long secondFromA0 = seconds << 2;
+        long secondFrom90 = hasAny(seconds, 0x30) & Bytes.HIGH_BITS;
+        // F4 with a second byte from 90 on is as far out as F5.
+        long pastLast = (word & 0x0F * Bytes.ONES) + (secondFrom90 >>> 7) + (0x80 - 5) * Bytes.ONES;
+        return (e0OrEd & (endsInZero ^ secondFromA0)) | (ofFour & ((endsInZero & ~secondFrom90) | pastLast));
+    }
+
+    /** Marks each byte that has any of these lower bits. */
+    private static long hasAny(long word, int bits) {
+        return (word & bits * Bytes.ONES) + ~Bytes.HIGH_BITS;
     }
 
     /** The start of the first character that is invalid, or else {@code end}. */
@@ -95,12 +97,12 @@ public final class Utf8 {
         if (isValid(bytes, from, end - from)) {
             return end;
         }
-        int whole = from;
-        long state = WHOLE;
-        for (int at = from; at < end && (state & STATE) != FAILED; at++) {
-            state = after(state, bytes[at]);
-            whole = (state & STATE) == WHOLE ? at + 1 : whole;
+        ByteBuffer text = ByteBuffer.wrap(bytes, from, end - from);
+        CharsetDecoder decoder = UTF_8.newDecoder();
+        CharBuffer scratch = CharBuffer.allocate(1 << 10);
+        while (decoder.decode(text, scratch, true).isOverflow()) {
+            scratch.clear();
         }
-        return whole;
+        return text.position();
     }
 }

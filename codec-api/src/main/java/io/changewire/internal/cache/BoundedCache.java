@@ -61,10 +61,14 @@ public final class BoundedCache<K, V> {
         return value;
     }
 
+    public void clear() {
+        spent.set(0);
+        entries.clear();
+    }
+
     private void makeRoom() {
         if (spent.get() > limit) {
-            spent.set(0);
-            entries.clear();
+            clear();
         }
     }
 }

@@ -11,14 +11,15 @@ import java.util.function.Function;
  * @param <V> what is prepared; it should take no more than a few times the schema's own memory
  */
 public final class SchemaCache<V> {
-    private static final long MAX_BYTES = 32 << 20;
+    public static final long MAX_BYTES = 32 << 20;
 
     // Each thread's decoder has its own copy of a schema, and to compare two copies is to compare every column.
-    private final BoundedCache<RowSchema, V> byInstance = BoundedCache.byIdentity(MAX_BYTES, SchemaCache::weight);
+    private final BoundedCache<RowSchema, V> byInstance =
+            BoundedCache.byIdentity(MAX_BYTES, (schema, unused) -> weight(schema));
     private final Function<RowSchema, V> byValue;
 
     public SchemaCache(Function<RowSchema, V> prepare) {
-        BoundedCache<RowSchema, V> prepared = BoundedCache.byValue(MAX_BYTES, SchemaCache::weight);
+        BoundedCache<RowSchema, V> prepared = BoundedCache.byValue(MAX_BYTES, (schema, unused) -> weight(schema));
         byValue = schema -> prepared.get(schema, prepare);
     }
 
@@ -26,7 +27,8 @@ public final class SchemaCache<V> {
         return byInstance.get(schema, byValue);
     }
 
-    private static long weight(RowSchema schema, Object prepared) {
+    /** Roughly the memory of a schema and of what is prepared for it. */
+    public static long weight(RowSchema schema) {
         long weight = 512 + 4L * schema.table().toString().length();
         for (Column column : schema.columns()) {
             weight += 512

@@ -16,6 +16,7 @@ import io.changewire.internal.error.Messages;
 import io.changewire.internal.value.Conversions;
 import io.changewire.internal.value.RepeatedTime;
 import io.changewire.internal.value.SpelledValue;
+import io.changewire.internal.value.Temporals;
 import io.changewire.internal.value.ValueText;
 import io.changewire.internal.value.Values;
 import java.math.BigDecimal;
@@ -216,6 +217,12 @@ public final class CellRow extends RowImage {
         return Cells.isEncoded(cell) ? schema.readers[column].readMicros(bytes, cell) : CellReader.NO_LONG;
     }
 
+    /** A DATE in days from 1970. It can decline as {@link #tryUnscaled} does. */
+    public long tryDays(int column) {
+        long micros = tryMicros(column);
+        return micros == CellReader.NO_LONG ? micros : micros / Temporals.MICROS_PER_DAY;
+    }
+
     /** A FLOAT or a DOUBLE. It can decline any value with NaN, and never throws for one. */
     public double tryDouble(int column) {
         long cell = cells[column];
@@ -329,7 +336,6 @@ public final class CellRow extends RowImage {
     }
 
     @Override
-    @Deprecated
     public @Nullable Object getJdbcValue(int column) {
         Object value = get(column);
         if (value instanceof Instant) {

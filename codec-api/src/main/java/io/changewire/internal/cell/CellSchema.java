@@ -45,7 +45,7 @@ public final class CellSchema extends RowSchema {
         return readers[column];
     }
 
-    /** The columns that the message's schema shows to be nullable, with no other default. It is not stored or compared. */
+    /** The columns that the message's schema shows to be nullable, with no other default. It is not compared. */
     public Set<String> nullByDefault() {
         return nullByDefault;
     }

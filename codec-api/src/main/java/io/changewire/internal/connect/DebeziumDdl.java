@@ -6,6 +6,7 @@ import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.SqlText;
 import io.changewire.internal.mysql.SqlWords;
+import io.changewire.internal.table.Producers;
 import org.jspecify.annotations.Nullable;
 
 /** What a message of Debezium's schema-change topic did. It calls a rename an ALTER, and index DDL nothing at all. */
@@ -28,7 +29,7 @@ final class DebeziumDdl {
         };
         ChangeEvent event = SqlText.ddl(table, sql, said, source);
         // Outside MySQL, an ALTER TABLE can also RENAME a partition, or a column without the word COLUMN.
-        boolean renamesAPart = !table.schema().isEmpty()
+        boolean renamesAPart = !Producers.isMySql(table)
                 && event instanceof SchemaChange change
                 && change.type() == SchemaChange.Type.RENAME
                 && isAlterWithoutRenameTo(new SqlWords(sql));

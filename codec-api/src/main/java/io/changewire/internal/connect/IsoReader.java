@@ -7,6 +7,7 @@ import io.changewire.InvalidDate;
 import io.changewire.Options.InvalidDates;
 import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.Cells;
+import io.changewire.internal.value.TemporalText;
 import io.changewire.internal.value.Temporals;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -82,7 +83,7 @@ final class IsoReader extends ValueReader {
     public @Nullable String readText(byte[] bytes, long cell) {
         if (isUsual(bytes, cell) && read(bytes, cell) instanceof Instant instant) {
             int digits = Math.max(Cells.length(cell) - Temporals.DATETIME_LENGTH - ".Z".length(), 0);
-            return Temporals.print(
+            return TemporalText.of(
                     LocalDateTime.ofInstant(instant, type().zone()),
                     type().scale().orElse(digits));
         }

@@ -3,6 +3,7 @@ package io.changewire.internal.error;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.UnavailableException;
+import io.changewire.internal.table.Producers;
 
 /** Words that errors share. Names that came from a message are kept harmless in them. */
 public final class Messages {
@@ -17,7 +18,7 @@ public final class Messages {
     /** Only a row of a database with schemas, as PostgreSQL is, can have had its fillers taken for absent columns. */
     public static String whyAbsent(RowSchema schema) {
         String reason = "the database did not log it for this change; test isPresent first";
-        return schema.table().schema().isEmpty()
+        return Producers.isMySql(schema.table())
                 ? reason
                 : reason + ". Debezium fills the unlogged columns of a PostgreSQL delete with values that look real:"
                         + " if the column is part of the key, name the key in the option table-keys; if the table has"

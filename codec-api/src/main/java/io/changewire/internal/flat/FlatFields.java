@@ -2,6 +2,7 @@ package io.changewire.internal.flat;
 
 import io.changewire.Options;
 import io.changewire.internal.connect.DebeziumMessage.Member;
+import io.changewire.internal.flat.Producer.Naming;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 public final class FlatFields {
     static final int NONE = -1;
 
-    // An application's own record can have a field such as __pos or __schema.
-    private static final List<String> DEBEZIUMS_SIGNS =
-            List.of(Producer.TABLE, "source.db", "source.lsn", "source.ts_ms", "ts_ms");
+    /** The fields that show a row to be Debezium's. An application's own record can have one such as __pos or __schema. */
+    public static final List<String> DEBEZIUMS_SIGNS =
+            List.of("__op", "__deleted", "__table", "__db", "__lsn", "__ts_ms", "__source_ts_ms", "__source_table");
+
+    private static final Set<String> ROLES_OF_SIGNS =
+            Producer.DEBEZIUM.rolesIn(DEBEZIUMS_SIGNS, Naming.USUAL).keySet();
 
     final Producer producer;
     final List<String> names;
@@ -32,7 +36,7 @@ public final class FlatFields {
     private final int[] members = new int[Member.values().length];
 
     public FlatFields(Producer producer, List<String> names, Options options) {
-        this(producer, names, producer.rolesIn(names, options));
+        this(producer, names, producer.rolesIn(names, new Naming(options)));
     }
 
     @SuppressWarnings("EnumOrdinal") // It only indexes an array.
@@ -70,21 +74,28 @@ public final class FlatFields {
      */
     public static @Nullable FlatFields find(List<String> names, @Nullable Producer shown, Options options) {
         Producer told = options.find(FlatOptions.PRODUCER).orElse(shown);
-        if (told != null) {
-            return told == Producer.NONE ? null : new FlatFields(told, names, options);
+        Producer producer = told != null ? told : bySigns(names, new Naming(options));
+        return producer == Producer.NONE ? null : new FlatFields(producer, names, options);
+    }
+
+    /** Whether a record with these fields is taken for a flattened row under the default options. */
+    public static boolean looksFlattened(List<String> names) {
+        return bySigns(names, Naming.USUAL) != Producer.NONE;
+    }
+
+    private static Producer bySigns(List<String> names, Naming naming) {
+        Set<String> debezium = Producer.DEBEZIUM.rolesIn(names, naming).keySet();
+        if (debezium.contains(Producer.OP) || debezium.contains(Producer.DELETED)) {
+            return Producer.DEBEZIUM;
         }
-        FlatFields debezium = new FlatFields(Producer.DEBEZIUM, names, options);
-        if (debezium.has(Producer.OP) || debezium.has(Producer.DELETED)) {
-            return debezium;
-        }
-        FlatFields goldenGate = new FlatFields(Producer.GOLDENGATE, names, options);
+        Set<String> goldenGate = Producer.GOLDENGATE.rolesIn(names, naming).keySet();
         long signs = Stream.of(Producer.OP, Producer.TABLE, GoldenGate.OP_TS, GoldenGate.CURRENT_TS, GoldenGate.POS)
-                .filter(goldenGate::has)
+                .filter(goldenGate::contains)
                 .count();
-        if (signs >= (goldenGate.has(Producer.OP) ? 2 : 3)) {
-            return goldenGate;
+        if (signs >= (goldenGate.contains(Producer.OP) ? 2 : 3)) {
+            return Producer.GOLDENGATE;
         }
-        return DEBEZIUMS_SIGNS.stream().anyMatch(debezium::has) ? debezium : null;
+        return ROLES_OF_SIGNS.stream().anyMatch(debezium::contains) ? Producer.DEBEZIUM : Producer.NONE;
     }
 
     /** The producer that a name of Kafka Connect's shows: Debezium's rows and keys are named Value and Key. */

@@ -8,6 +8,7 @@ import io.changewire.internal.cache.CacheBudget;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
 import io.changewire.internal.cell.CellSchema;
+import io.changewire.internal.table.KeyedTable;
 import io.changewire.internal.table.TableFacts;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +23,7 @@ final class FlatImage {
     private final boolean hasSchema;
     private final TableFacts facts;
     private final CacheBudget budget;
-    private final Map<Map.Entry<TableId, List<String>>, CellSchema> known = new HashMap<>(2);
+    private final Map<KeyedTable, CellSchema> known = new HashMap<>(2);
     private @Nullable CellSchema last;
     private List<String> lastKey = List.of();
 
@@ -43,7 +44,7 @@ final class FlatImage {
     CellRow of(RowImage record, TableId table, List<String> key, boolean isInsert) {
         CellSchema schema = last;
         if (schema == null || !table.equals(schema.table()) || !key.equals(lastKey)) {
-            schema = known.computeIfAbsent(Map.entry(table, key), unused -> build(table, key));
+            schema = known.computeIfAbsent(new KeyedTable(table, key), unused -> build(table, key));
             last = schema;
             lastKey = key;
         }

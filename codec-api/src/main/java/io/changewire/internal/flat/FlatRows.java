@@ -1,7 +1,6 @@
 package io.changewire.internal.flat;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.changewire.ChangeEvent;
 import io.changewire.Column;
@@ -13,8 +12,12 @@ import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.UnavailableException;
+import io.changewire.internal.bytes.ByteRun;
+import io.changewire.internal.bytes.RepeatedText;
 import io.changewire.internal.cache.CacheBudget;
+import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
+import io.changewire.internal.cell.Cells;
 import io.changewire.internal.connect.DebeziumMessage;
 import io.changewire.internal.connect.DebeziumMessage.Member;
 import io.changewire.internal.connect.Fillers;
@@ -30,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class FlatRows {
     private static final String[] LETTERS = {"c", "u", "d", "t", "r", "m"};
 
+    private static final ByteRun TRUE = ByteRun.of("true");
+    private static final ByteRun FALSE = ByteRun.of("false");
+
     private final FlatFields fields;
     private final Types types;
     private final TableFacts facts;
@@ -40,6 +46,9 @@ public final class FlatRows {
     private final @Nullable GoldenGate times;
     private final boolean couldLoseDeletes;
     private final String usualConnector;
+    private final RepeatedText connectors = new RepeatedText();
+    private final int connectorField;
+    private final int[] laterFields;
     private final int opField;
     private final int deletedField;
     private final int keyField;
@@ -74,11 +83,17 @@ public final class FlatRows {
         couldLoseDeletes = !fields.has(fields.producer.deleteMarker())
                 && (times != null || options.find(FlatOptions.TOMBSTONES).isEmpty());
         usualConnector = connectorOf(fields);
+        connectorField = fields.indexOf(Member.CONNECTOR);
         opField = fields.indexOf(Producer.OP);
         deletedField = fields.indexOf(Producer.DELETED);
         keyField = fields.indexOf(GoldenGate.KEY);
         beforeField = fields.indexOf(Producer.BEFORE);
         afterField = fields.indexOf(Producer.AFTER);
+        List<Integer> readAtOnce = List.of(connectorField, opField, deletedField, fields.indexOf(Producer.TABLE));
+        laterFields = fields.roles.values().stream()
+                .filter(field -> !readAtOnce.contains(field) && !fields.isImage(field))
+                .mapToInt(field -> field)
+                .toArray();
     }
 
     /** The connector whose position the fields hold; empty if they hold none. */
@@ -130,9 +145,10 @@ public final class FlatRows {
     }
 
     private ChangeEvent toEvent(RowImage record, TableId table, List<String> key) {
-        String op = operation(record);
-        String connector =
-                requireNonNullElse(FlatMessage.textOf(record, fields.indexOf(Member.CONNECTOR)), usualConnector);
+        String op = operation(CellRow.of(record));
+        String connector = FlatMessage.hasValue(record, connectorField)
+                ? requireNonNull(CellRow.of(record).getString(connectorField, connectors))
+                : usualConnector;
         RowImage before = null;
         RowImage after = null;
         switch (op) {
@@ -147,31 +163,58 @@ public final class FlatRows {
             }
             default -> {}
         }
+        checkLaterFields(CellRow.of(record));
         FlatMessage message = new FlatMessage(fields, record, table, op, connector, times);
         return message.toEvent(before, after, message);
     }
 
-    /** The operation, as Debezium's letter. A row that may be new or changed is an update, which sinks apply to either. */
-    private String operation(RowImage record) {
-        String deleted = FlatMessage.textOf(record, deletedField);
-        if ("true".equals(deleted)) {
-            return "d";
+    /** The extras are built when they are asked for, which is too late to refuse the message. */
+    private void checkLaterFields(CellRow record) {
+        for (int field : laterFields) {
+            if (record.isPresent(field)
+                    && record.tryLong(field) == CellReader.NO_LONG
+                    && record.tryVerbatim(field) == CellReader.NO_LONG) {
+                record.held(field);
+            }
         }
-        if (deleted != null && !deleted.equals("false")) {
+    }
+
+    /** The operation, as Debezium's letter. A row that may be new or changed is an update, which sinks apply to either. */
+    private String operation(CellRow record) {
+        if (FlatMessage.hasValue(record, deletedField) && !spells(record, deletedField, FALSE)) {
+            if (spells(record, deletedField, TRUE)) {
+                return "d";
+            }
             throw new DecodeException("'" + fields.names.get(deletedField) + "' is neither true nor false");
         }
         if (opField == FlatFields.NONE) {
             return "u";
         }
         String letters = times != null ? "IUDT" : "cudtrm";
-        String op = FlatMessage.textOf(record, opField);
-        int index = op == null || op.length() != 1 ? -1 : letters.indexOf(op.charAt(0));
+        int index = FlatMessage.hasValue(record, opField) ? letters.indexOf(letter(record, opField)) : -1;
         if (index < 0) {
             throw new DecodeException("'" + fields.names.get(opField) + "' is none of the operations of "
                             + fields.producer.title + ": " + String.join(", ", letters.split("")))
                     .advise("if these are not its rows, set the option flattened-by");
         }
         return LETTERS[index];
+    }
+
+    private static boolean spells(CellRow record, int field, ByteRun text) {
+        long span = record.tryVerbatim(field);
+        return span == CellReader.NO_LONG
+                ? text.toString().equals(record.getString(field))
+                : text.fills(record.bytes(), Cells.offset(span), Cells.end(span));
+    }
+
+    /** A field's text if that is one character, and otherwise 0. */
+    private static int letter(CellRow record, int field) {
+        long span = record.tryVerbatim(field);
+        if (span != CellReader.NO_LONG) {
+            return Cells.length(span) == 1 ? record.bytes()[Cells.offset(span)] : 0;
+        }
+        String text = requireNonNull(record.getString(field));
+        return text.length() == 1 ? text.charAt(0) : 0;
     }
 
     /** The record's own columns, or the row in the field if there is one. */

@@ -3,6 +3,7 @@ package io.changewire.internal.flat;
 import io.changewire.Options;
 import io.changewire.TableId;
 import io.changewire.internal.connect.DebeziumMessage;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +51,6 @@ public enum Producer {
     static final String AFTER = "after";
     static final String TABLE = "source.table";
 
-    private static final String DEFAULT_PREFIX = "__";
     private static final String SOURCE = "source.";
     private static final String TRANSACTION = "transaction.";
 
@@ -74,24 +74,29 @@ public enum Producer {
         this.roles = roles;
     }
 
-    /** False if no record with these fields is taken for a flattened row under the default options. */
-    public static boolean mayHaveFlattened(List<String> fields) {
-        return fields.stream().anyMatch(field -> field.startsWith(DEFAULT_PREFIX))
-                || fields.stream().filter(GOLDENGATE.roles::containsKey).count() > 1;
+    /** What the options {@code flattened-prefix} and {@code flattened-fields} tell of the added fields. */
+    record Naming(String prefix, Map<String, String> listed) {
+        static final Naming USUAL = new Naming("__", Map.of());
+
+        Naming(Options options) {
+            this(
+                    options.find(FlatOptions.PREFIX).orElse(USUAL.prefix),
+                    options.find(FlatOptions.FIELDS).orElse(USUAL.listed));
+        }
     }
 
     /** The role of each of a record's fields that this producer added, with the field's index. */
-    Map<String, Integer> rolesIn(List<String> fields, Options options) {
-        String prefix = this == DEBEZIUM ? options.find(FlatOptions.PREFIX).orElse(DEFAULT_PREFIX) : "";
+    Map<String, Integer> rolesIn(List<String> fields, Naming naming) {
+        String prefix = this == DEBEZIUM ? naming.prefix : "";
         Map<String, Integer> found = new LinkedHashMap<>();
-        Map<String, String> listed = options.find(FlatOptions.FIELDS).orElse(Map.of());
-        listed.forEach((field, renamed) -> {
+        naming.listed.forEach((field, renamed) -> {
             int index = fields.indexOf(prefix + (renamed.isEmpty() ? field.replace('.', '_') : renamed));
             index = index < 0 && !renamed.isEmpty() ? fields.indexOf(renamed) : index;
             if (index >= 0) {
                 found.put(this == DEBEZIUM ? debeziumsRole(field) : roles.getOrDefault(field, field), index);
             }
         });
+        Set<Integer> listed = new HashSet<>(found.values());
         for (int index = 0; index < fields.size(); index++) {
             String field = fields.get(index);
             String role = roles.get(field);
@@ -100,7 +105,7 @@ public enum Producer {
                 String added = field.substring(prefix.length()).replaceFirst("^(source|transaction)_", "$1.");
                 role = added.contains(".") || UNQUALIFIED.contains(added) ? debeziumsRole(added) : null;
             }
-            if (role != null && !found.containsValue(index)) {
+            if (role != null && !listed.contains(index)) {
                 found.putIfAbsent(role, index);
             }
         }

@@ -53,7 +53,8 @@ public final class LineFraming implements Framing {
 
         private final InputStream in;
         private final int maxMessageBytes;
-        private byte[] buffer = new byte[1 << 16];
+        // A file's own buffer is smaller, and so lets reads pass without a copy.
+        private byte[] buffer = new byte[1 << 17];
         private int start;
         private int filled;
         private long line;

@@ -10,6 +10,7 @@ import io.changewire.WireMessage;
 import io.changewire.internal.flat.FlatOptions;
 import io.changewire.internal.flat.FlatRows;
 import io.changewire.internal.flat.Producer;
+import io.changewire.internal.framing.SchemaIdPrefix;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -96,9 +97,7 @@ public final class FlatRouter implements ChangeDecoder {
         if (key.length > maxBytes) {
             throw Limits.messageTooLong(maxBytes).inFormat(options.format());
         }
-        // Confluent's JSON Schema converter writes five bytes first, as its Avro converter does.
-        int start = key[0] == 0 && key.length > 6 && key[6] == '"' && key[key.length - 1] == '}' ? 5 : 0;
-        boolean isJson = key[start] == '{';
+        boolean isJson = key[0] == '{' || SchemaIdPrefix.precedesObject(WireMessage.of(key));
         if (!isJson && (options.format().equals(JSON) || options.format().equals(GOLDENGATE_JSON))) {
             throw FlatRows.unusableKey("its key is no JSON object").inFormat(options.format());
         }

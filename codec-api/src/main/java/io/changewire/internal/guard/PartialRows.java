@@ -8,6 +8,7 @@ import io.changewire.Options;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
+import io.changewire.TableId;
 import java.util.NoSuchElementException;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -20,7 +21,15 @@ public final class PartialRows {
                     "Whether to write a row without the columns that the database did not log. Flink's own formats read them as NULL.")
             .withDefault("false");
 
+    private static final String WHY_REFUSED =
+            " for this change, and readers such as Flink's would take it for NULL; have the"
+                    + " database log whole rows, or set partial-rows=true if your readers tell a missing column from NULL";
+
     private PartialRows() {}
+
+    static EncodeException notLogged(String format, TableId table, String column) {
+        return new EncodeException(format, table, column, "the column was not logged" + WHY_REFUSED);
+    }
 
     /** Whether each image that the change has holds every column of its schema. */
     public static boolean fillsSchema(RowChange change) {
@@ -40,16 +49,13 @@ public final class PartialRows {
             return;
         }
         if (!options.get(OPTION)) {
-            String reason = " for this change, and readers such as Flink's would take it for NULL; have the database"
-                    + " log whole rows, or set partial-rows=true if your readers tell a missing column from NULL";
             throw absent < 0
                     ? new EncodeException(
-                            options.format(), "a column of " + schema.table() + " was not logged" + reason)
-                    : new EncodeException(
+                            options.format(), "a column of " + schema.table() + " was not logged" + WHY_REFUSED)
+                    : notLogged(
                             options.format(),
                             schema.table(),
-                            schema.column(absent).name(),
-                            "the column was not logged" + reason);
+                            schema.column(absent).name());
         }
         checkKeyChange(change, options.format(), false);
     }

@@ -2,6 +2,7 @@ package io.changewire.internal.hiding;
 
 import io.changewire.Option;
 import io.changewire.TableId;
+import io.changewire.internal.option.Misspellings;
 import io.changewire.internal.table.GhostTables;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +23,11 @@ public final class ColumnName {
     private final List<String> parts;
     private final List<Pattern> patterns;
 
-    private ColumnName(List<String> parts) {
+    /** Backticks vouch for the spelling. */
+    private final boolean isQuoted;
+
+    private ColumnName(List<String> parts, boolean isQuoted) {
+        this.isQuoted = isQuoted;
         this.parts = List.copyOf(parts);
         patterns = parts.stream()
                 .map(part -> Pattern.compile(Pattern.quote(part).replace("*", "\\E.*\\Q"), ANY_CASE))
@@ -38,11 +43,14 @@ public final class ColumnName {
         List<String> parts = new ArrayList<>();
         Matcher part = PART.matcher(text);
         int end = 0;
+        boolean isQuoted = false;
         while (parts.size() < MOST_PARTS && part.find()) {
             parts.add(part.group(1) != null ? part.group(1).replace("``", "`") : part.group(2));
             end = part.end();
+            isQuoted |= part.group(1) != null;
             if (!part.group(3).equals(".")) {
-                names.add(new ColumnName(parts));
+                names.add(new ColumnName(parts, isQuoted));
+                isQuoted = false;
                 parts.clear();
             }
             if (part.group(3).isEmpty()) {
@@ -57,6 +65,27 @@ public final class ColumnName {
     public boolean matches(TableId table, String column) {
         return (fromEnd(0).matcher(column).matches() && (mayBeIn(table) || mayBeIn(GhostTables.originalOf(table))))
                 || column.equalsIgnoreCase(toString());
+    }
+
+    /** Whether it would name the column if one slip in its spelling were mended. */
+    boolean nearlyMatches(TableId table, String column) {
+        for (int i = 0; !isQuoted && i < parts.size(); i++) {
+            for (String actual : List.of(column, table.name(), table.schema(), table.database())) {
+                if (!parts.get(i).contains("*") && Misspellings.areAlike(parts.get(i), actual)) {
+                    List<String> mended = new ArrayList<>(parts);
+                    mended.set(i, actual);
+                    if (new ColumnName(mended, false).matches(table, column)) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    /** The last part. */
+    String column() {
+        return parts.get(parts.size() - 1);
     }
 
     /** Whether it names a table, and that can be this one. */
@@ -86,7 +115,7 @@ public final class ColumnName {
 
     /** What a statement that names the column must hold: the name's longest run without a wildcard or a quote. */
     Pattern inSql() {
-        String column = parts.get(parts.size() - 1);
+        String column = column();
         String run = Stream.of(column.split("[*`\"]", -1))
                 .max(Comparator.comparingInt(String::length))
                 .orElseThrow();

@@ -4,6 +4,7 @@ import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.SqlWords;
 import io.changewire.internal.table.DdlExtras;
+import io.changewire.internal.table.Producers;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +30,7 @@ final class DdlScreen {
     private static final Set<String> KEYWORDS = words("create or replace alter drop online ignore temporary if not"
             + " add modify change column index key constraint partition partitions subpartition subpartitions"
             + " tablespace discard import exchange convert with attach detach set cascade user"
-            + " view trigger procedure function event");
+            + " view trigger procedure function event rollback");
 
     private final HiddenColumns hidden;
     private final List<Pattern> columns;
@@ -50,18 +51,37 @@ final class DdlScreen {
     /** The source, with the hidden columns that the statement names. A table built from its text would expect their values. */
     Source noteHidden(String sql, TableId table, Source source) {
         Map<String, String> extras = new LinkedHashMap<>(source.extras());
-        SqlWords words = table.schema().isEmpty() ? new SqlWords(sql) : SqlWords.ofStandard(sql);
+        SqlWords words = SqlWords.of(sql, table);
         Map<String, Set<String>> names = new LinkedHashMap<>();
         while (words.hasMore()) {
-            boolean isName = NAME.matcher(words.token()).matches();
+            boolean isName = isName(words.token());
             String name = words.name();
-            if (isName && (hidden.excludes(table, name) || hidden.hashes(table, name))) {
+            if (isName && hidden.hides(table, name)) {
                 String list = hidden.excludes(table, name) ? DdlExtras.EXCLUDED : DdlExtras.HASHED;
                 names.computeIfAbsent(list, unused -> new LinkedHashSet<>()).add(DdlExtras.quoted(name));
             }
         }
         names.forEach((list, quoted) -> extras.put(list, String.join(", ", quoted)));
         return source.toBuilder().extras(extras).build();
+    }
+
+    /** The source, with the foreign keys of a MySQL table whose CREATE or ALTER is cut. A fold would otherwise miss their cascades. */
+    Source noteForeignKeys(String sql, TableId table, Source source) {
+        SqlWords words = new SqlWords(sql);
+        if (!Producers.isMySql(table) || !words.isAt("create", "alter") || !mayQuoteValue(sql)) {
+            return source;
+        }
+        String keys = ForeignKeyOutline.of(words);
+        if (keys.isEmpty()) {
+            return source;
+        }
+        Map<String, String> extras = new LinkedHashMap<>(source.extras());
+        extras.put(DdlExtras.FOREIGN_KEYS, keys);
+        return source.toBuilder().extras(extras).build();
+    }
+
+    static boolean isName(String token) {
+        return NAME.matcher(token).matches();
     }
 
     private boolean mayQuoteValue(String sql) {
@@ -83,7 +103,7 @@ final class DdlScreen {
     }
 
     private static String outline(String sql, TableId table) {
-        SqlWords words = table.schema().isEmpty() ? new SqlWords(sql) : SqlWords.ofStandard(sql);
+        SqlWords words = SqlWords.of(sql, table);
         boolean listsNames = words.isAt("drop", "rename");
         StringBuilder outline = new StringBuilder();
         String previous = "";
@@ -92,7 +112,7 @@ final class DdlScreen {
         for (; words.hasMore(); words.skip()) {
             String token = words.token();
             String word = token.toLowerCase(Locale.ROOT);
-            boolean isName = expectsName && NAME.matcher(token).matches();
+            boolean isName = expectsName && isName(token);
             expectsName = BEFORE_NAME.contains(word)
                     || (afterName && word.equals("."))
                     || (listsNames && (word.equals(",") || word.equals("user")))

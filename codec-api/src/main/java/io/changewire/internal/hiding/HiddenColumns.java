@@ -2,10 +2,12 @@ package io.changewire.internal.hiding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.changewire.Column;
 import io.changewire.Option;
 import io.changewire.Options;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import io.changewire.UnavailableException;
 import io.changewire.internal.error.Messages;
 import java.util.List;
 import java.util.Set;
@@ -58,6 +60,33 @@ public final class HiddenColumns {
         return hashed.stream().anyMatch(name -> name.matches(table, column));
     }
 
+    boolean hides(TableId table, String column) {
+        return excludes(table, column) || hashes(table, column);
+    }
+
+    /** Throws if a name that matches none of these columns nearly matches one that would be shown. */
+    void checkSpelling(RowSchema schema) {
+        TableId table = schema.table();
+        for (ColumnName name : names().filter(it -> !isIn(schema, it)).toList()) {
+            for (Column column : schema.columns()) {
+                if (name.nearlyMatches(table, column.name()) && !hides(table, column.name())) {
+                    throw leak(
+                            name + " looks like a misspelling of " + Messages.column(table, column.name()),
+                            "correct it in exclude-columns or hash-columns; if it is right, put its last part between backticks");
+                }
+            }
+        }
+    }
+
+    /** No {@code DecodeException}: the message is good, and a reader that skips bad ones would go on. */
+    static UnavailableException leak(String cause, String cure) {
+        return new UnavailableException("A hidden value could be shown: " + cause + "; " + cure, null);
+    }
+
+    private static boolean isIn(RowSchema schema, ColumnName name) {
+        return schema.columns().stream().anyMatch(column -> name.matches(schema.table(), column.name()));
+    }
+
     Stream<ColumnName> names() {
         return Stream.concat(excluded.stream(), hashed.stream());
     }
@@ -66,14 +95,13 @@ public final class HiddenColumns {
     void reportMissingFrom(RowSchema schema) {
         TableId table = schema.table();
         for (ColumnName name : names().filter(it -> it.namesTable(table)).toList()) {
-            if (schema.columns().stream().noneMatch(column -> name.matches(table, column.name()))
-                    && reported.add(name)) {
+            if (!isIn(schema, name) && reported.add(name)) {
                 System.getLogger("io.changewire")
                         .log(
                                 System.Logger.Level.WARNING,
-                                Messages.printable(
-                                        "Nothing is hidden for " + name + ": a row of " + table
-                                                + " has no such column; check its spelling in exclude-columns or hash-columns"));
+                                Messages.printable("A row of " + table + " has no column " + name
+                                        + " to hide; unless it is added later,"
+                                        + " check its spelling in exclude-columns or hash-columns"));
             }
         }
     }

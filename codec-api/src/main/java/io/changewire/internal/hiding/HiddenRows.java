@@ -8,6 +8,7 @@ import io.changewire.DecodeException;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
+import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.CellBuffer;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
@@ -35,7 +36,7 @@ final class HiddenRows {
                 throw new DecodeException("the value contradicts its column's type, so it has no hash")
                         .advise("decode the message without hash-columns to see why");
             }
-            return requireNonNull(TEXT.read(bytes, cell));
+            return Utf8.ascii(bytes, Cells.offset(cell), Cells.length(cell));
         }
 
         @Override
@@ -149,25 +150,19 @@ final class HiddenRows {
             } else {
                 image.cells[kept] = image.original.copyCell(column, buffer);
                 if (image.cells[kept] == Cells.OBJECT) {
-                    image.objects[kept] = requireNonNull(image.original.detached(column));
+                    image.setObject(kept, requireNonNull(image.original.detached(column)));
                 }
             }
         }
         return image;
     }
 
-    private long hash(RowImage row, int column) {
+    private long hash(CellRow row, int column) {
         if (!row.isPresent(column)) {
             return Cells.ABSENT;
         }
         try {
-            Object value = row.get(column);
-            if (value == null) {
-                return Cells.NULL;
-            }
-            byte[] digits = requireNonNull(hasher)
-                    .hash(value, row.schema().column(column).type());
-            return buffer.add(digits, 0, digits.length);
+            return row.isNull(column) ? Cells.NULL : requireNonNull(hasher).hash(row, column, buffer);
         } catch (DecodeException e) {
             return UNREADABLE;
         }
@@ -176,12 +171,16 @@ final class HiddenRows {
     private static final class Image {
         final CellRow original;
         final long[] cells;
-        final Object[] objects;
+        Object @Nullable [] objects;
 
         Image(CellRow original, int size) {
             this.original = original;
             cells = new long[size];
-            objects = new Object[size];
+        }
+
+        void setObject(int column, Object value) {
+            objects = objects == null ? new Object[cells.length] : objects;
+            objects[column] = value;
         }
     }
 }

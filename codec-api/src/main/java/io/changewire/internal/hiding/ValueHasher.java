@@ -1,10 +1,14 @@
 package io.changewire.internal.hiding;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.changewire.ColumnType;
 import io.changewire.InvalidDate;
+import io.changewire.internal.cell.CellBuffer;
+import io.changewire.internal.cell.CellReader;
+import io.changewire.internal.cell.CellRow;
+import io.changewire.internal.cell.Cells;
 import io.changewire.internal.value.Conversions;
 import io.changewire.internal.value.ValueText;
 import java.security.GeneralSecurityException;
@@ -19,7 +23,10 @@ final class ValueHasher {
 
     private static final Pattern FRACTION_PADDING = Pattern.compile("\\.0*$|(\\.\\d*[1-9])0+$");
 
+    private static final HexFormat HEX = HexFormat.of();
+
     private final Mac mac;
+    private final byte[] digits = new byte[64];
 
     ValueHasher(SecretKeySpec key) {
         try {
@@ -30,11 +37,23 @@ final class ValueHasher {
         }
     }
 
-    /** The ASCII of the 64 hex digits. */
-    byte[] hash(Object value, ColumnType type) {
-        byte[] bytes =
-                value instanceof byte[] binary ? binary : text(value, type).getBytes(UTF_8);
-        return HexFormat.of().formatHex(mac.doFinal(bytes)).getBytes(US_ASCII);
+    /** Adds the 64 hex digits of a value that is not NULL to the buffer, and returns their span. */
+    long hash(CellRow row, int column, CellBuffer buffer) {
+        ColumnType type = row.schema().column(column).type();
+        long text = type.kind() == ColumnType.Kind.TEXT ? row.tryVerbatim(column) : CellReader.NO_LONG;
+        if (text != CellReader.NO_LONG) {
+            mac.update(row.bytes(), Cells.offset(text), Cells.length(text));
+        } else {
+            Object value = requireNonNull(row.get(column));
+            mac.update(
+                    value instanceof byte[] binary ? binary : text(value, type).getBytes(UTF_8));
+        }
+        byte[] hash = mac.doFinal();
+        for (int i = 0; i < hash.length; i++) {
+            digits[2 * i] = (byte) HEX.toHighHexDigit(hash[i]);
+            digits[2 * i + 1] = (byte) HEX.toLowHexDigit(hash[i]);
+        }
+        return buffer.add(digits, 0, digits.length);
     }
 
     /** Text that depends on neither the format, the decoder's zone, nor the width and scale of the column. */

@@ -182,7 +182,8 @@ public final class MySqlType {
         return value.length < paddedLength() ? Arrays.copyOf(value, paddedLength()) : value;
     }
 
-    int paddedLength() {
+    /** The length of each value of a BINARY; 0 for any other type. */
+    public int paddedLength() {
         return family == Family.BINARY ? (length == UNSET ? 1 : length) : 0;
     }
 

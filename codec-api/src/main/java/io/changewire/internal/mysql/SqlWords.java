@@ -1,6 +1,7 @@
 package io.changewire.internal.mysql;
 
 import io.changewire.TableId;
+import io.changewire.internal.table.Producers;
 
 /**
  * A cursor over the words, quoted texts and signs of a MySQL statement, as the server reads them in its default SQL
@@ -39,6 +40,11 @@ public final class SqlWords {
         // SQL Server quotes with brackets, and in none of these databases does a backslash escape a quote.
         return new SqlWords(
                 sql.replace('#', HASH).replace('\\', '/').replace('[', '`').replace(']', '`'), sql);
+    }
+
+    /** A cursor over a statement on this table, whose name tells if its database has schemas. */
+    public static SqlWords of(String sql, TableId table) {
+        return Producers.isMySql(table) ? new SqlWords(sql) : ofStandard(sql);
     }
 
     /** The next word, quoted text or sign, as the statement spells it. */

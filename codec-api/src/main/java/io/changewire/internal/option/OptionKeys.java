@@ -38,10 +38,19 @@ public final class OptionKeys {
         Set<String> valid = keys(declared.stream().flatMap(List::stream));
         given.forEach((key, value) -> {
             if (!valid.contains(key)) {
-                throw new IllegalArgumentException("Unknown option '" + prefix + shown(key, value, valid) + "' for "
-                        + scope + "; the options are " + String.join(", ", valid));
+                throw new IllegalArgumentException(
+                        "Unknown option '" + prefix + shown(key, value, valid) + "' for " + scope + "; "
+                                + suggestion(key, prefix, valid) + "the options are " + String.join(", ", valid));
             }
         });
+    }
+
+    private static String suggestion(String key, String prefix, Set<String> valid) {
+        return valid.stream()
+                .filter(known -> known.equalsIgnoreCase(key) || Misspellings.areAlike(key, known))
+                .findFirst()
+                .map(known -> "you may mean " + prefix + known + "; ")
+                .orElse("");
     }
 
     private static Set<String> keys(Stream<Option<?>> options) {
@@ -49,6 +58,9 @@ public final class OptionKeys {
     }
 
     public static void check(Providers providers, String format, List<Option<?>> declared, Map<String, String> given) {
+        if (given.isEmpty()) {
+            return;
+        }
         requireKnown(given, "", "format " + format, List.of(declared));
         List<String> secrets = providers.decoderOptions(Codecs.AUTO).stream()
                 .filter(Option::isSecret)

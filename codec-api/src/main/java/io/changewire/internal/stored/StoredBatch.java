@@ -5,19 +5,16 @@ import static java.util.Objects.requireNonNull;
 import io.changewire.ChangeEvent;
 import io.changewire.RowChange;
 import io.changewire.RowSchema;
-import io.changewire.internal.cell.CellReader;
-import io.changewire.internal.cell.CellSchema;
 import io.changewire.internal.cell.Cells;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Many events in the stored form, with each schema once, for an engine's shuffle. Unlike a single stored event, a row
- * keeps all that its schema tells, such as its format. The bytes have no version, so they must not outlive the job.
+ * Many events in the stored form, with each schema once, for an engine's shuffle.
+ * The bytes have no version, so they must not outlive the job.
  */
 public final class StoredBatch {
     private static final int NO_SCHEMA = -1;
@@ -37,8 +34,6 @@ public final class StoredBatch {
             out.number(known == null ? schemas.size() : known.number);
             if (known == null) {
                 out.bytes(schema.form);
-                out.text(change.schema().format());
-                out.texts(List.copyOf(CellSchema.of(change.schema()).nullByDefault()));
                 schemas.put(change.schema(), new Known(schemas.size(), schema));
             }
         } else {
@@ -67,23 +62,12 @@ public final class StoredBatch {
         while (in.position() < bytes.length) {
             int number = in.integer();
             if (number == schemas.size()) {
-                schemas.add(completed(StoredSchemas.read(in.bytes()), in.text(), in.texts()));
+                schemas.add(StoredSchemas.read(in.bytes()));
             }
             RowSchema schema = number == NO_SCHEMA ? null : schemas.get(number);
             entries.add(new Entry(in.number(), in.integer(), schema, bytes, Cells.offset(in.span())));
         }
         return entries;
-    }
-
-    private static RowSchema completed(RowSchema stored, String format, List<String> nullByDefault) {
-        RowSchema.Builder schema = RowSchema.builder(stored.table())
-                .key(stored.keyColumns())
-                .wholeRows(stored.hasWholeRows())
-                .format(format);
-        stored.columns().forEach(schema::column);
-        CellReader[] readers = new CellReader[stored.size()];
-        Arrays.setAll(readers, CellSchema.of(stored)::reader);
-        return new CellSchema(schema, readers, Set.copyOf(nullByDefault));
     }
 
     private record Known(int number, StoredSchemas.Written written) {}

@@ -7,17 +7,24 @@ import io.changewire.internal.bytes.Utf8;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
 import io.changewire.internal.cell.Cells;
+import io.changewire.internal.value.Floats;
+import io.changewire.internal.value.Temporals;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plain form of a column's usual values: UTF-8 for text, and one number for an integer, a DECIMAL at its declared
- * scale or a DATETIME in microseconds. They are stored and restored without making an object, and built when read.
+ * The plain form of a column's usual values: UTF-8 for text and for a short float, and one number for an integer, a
+ * DECIMAL at its declared scale, a DATE in days or a time in microseconds. They are stored and restored without making
+ * an object, and built when read.
  */
 final class StoredCells extends CellReader {
     private static final int MICROS_PER_SECOND = 1_000_000;
+    private static final long MOST_DAYS = Long.MAX_VALUE / Temporals.MICROS_PER_DAY;
 
     /** What a column's plain values are. */
     private enum Form {
@@ -26,6 +33,11 @@ final class StoredCells extends CellReader {
         LONG,
         DECIMAL,
         DATETIME,
+        // These four are plain only since version 2.
+        UNSIGNED,
+        DATE,
+        INSTANT,
+        FLOAT,
         /** Each value has its {@link StoredValue} tag. */
         NONE;
 
@@ -36,6 +48,10 @@ final class StoredCells extends CellReader {
                 case LONG -> LONG;
                 case DECIMAL -> type.scale().isPresent() ? DECIMAL : NONE;
                 case DATETIME -> DATETIME;
+                case BIG_INTEGER -> UNSIGNED;
+                case DATE -> DATE;
+                case TIMESTAMP -> INSTANT;
+                case FLOAT, DOUBLE -> FLOAT;
                 default -> NONE;
             };
         }
@@ -43,6 +59,7 @@ final class StoredCells extends CellReader {
 
     private final Form form;
     private final int scale;
+    private final boolean isSingle;
 
     /** Whether only the message can tell a value's text, which must then be stored with it. */
     final boolean keepsSpelling;
@@ -50,6 +67,7 @@ final class StoredCells extends CellReader {
     StoredCells(ColumnType type) {
         form = Form.of(type);
         scale = type.scale().orElse(0);
+        isSingle = type.kind() == ColumnType.Kind.FLOAT;
         keepsSpelling = switch (type.kind()) {
             case ANY, FLOAT, DOUBLE -> true;
             case DECIMAL, DATETIME, TIMESTAMP, TIME -> type.scale().isEmpty();
@@ -59,15 +77,11 @@ final class StoredCells extends CellReader {
 
     /** Writes a value that is not NULL after the code {@link StoredValue#PLAIN}, or returns false if it has no plain form. */
     boolean write(CellRow row, int column, StoredOutput out) {
-        if (form == Form.TEXT) {
+        if (form == Form.TEXT || (form == Form.FLOAT && isShortFloat(row, column))) {
             out.code(StoredValue.PLAIN);
             return row.readUtf8(column, out);
         }
-        long number = form == Form.INT || form == Form.LONG
-                ? row.getLong(column)
-                : form == Form.DECIMAL
-                        ? row.tryUnscaled(column, scale)
-                        : form == Form.DATETIME ? row.tryLocalMicros(column) : NO_LONG;
+        long number = form == Form.INT || form == Form.LONG ? row.getLong(column) : tryNumber(row, column);
         if (form != Form.LONG && (!Cells.fitsNumber(number) || (keepsSpelling && row.hasPaddedFraction(column)))) {
             return false;
         }
@@ -76,17 +90,35 @@ final class StoredCells extends CellReader {
         return true;
     }
 
+    private boolean isShortFloat(CellRow row, int column) {
+        long span = row.tryVerbatim(column);
+        return span != NO_LONG && !Double.isNaN(readDouble(row.bytes(), span));
+    }
+
+    private long tryNumber(CellRow row, int column) {
+        return switch (form) {
+            case DECIMAL -> row.tryUnscaled(column, scale);
+            case DATETIME -> row.tryLocalMicros(column);
+            case UNSIGNED -> row.tryLong(column);
+            case DATE -> row.tryDays(column);
+            case INSTANT -> row.tryMicros(column);
+            default -> NO_LONG;
+        };
+    }
+
     /** Reads what {@link #write} wrote after its code. It checks now, so that no getter can meet damage. */
     long restore(StoredInput in) {
-        if (form == Form.TEXT) {
+        if (form == Form.TEXT || form == Form.FLOAT) {
             long span = in.span();
-            if (Utf8.isValid(in.array, Cells.offset(span), Cells.length(span))) {
+            if (form == Form.TEXT
+                    ? Utf8.isValid(in.array, Cells.offset(span), Cells.length(span))
+                    : !Double.isNaN(readDouble(in.array, span))) {
                 return span;
             }
         } else if (form != Form.NONE) {
             int start = in.position();
             long number = in.number();
-            if (form == Form.INT ? (int) number == number : Cells.fitsNumber(number)) {
+            if (fitsCell(number)) {
                 return Cells.number(number);
             }
             if (form == Form.LONG) {
@@ -94,6 +126,13 @@ final class StoredCells extends CellReader {
             }
         }
         throw new IllegalStateException("A value does not suit its column");
+    }
+
+    private boolean fitsCell(long number) {
+        if (form == Form.DATE) {
+            return -MOST_DAYS <= number && number <= MOST_DAYS;
+        }
+        return form == Form.INT ? (int) number == number : Cells.fitsNumber(number);
     }
 
     @Override
@@ -108,13 +147,17 @@ final class StoredCells extends CellReader {
                         Math.floorDiv(number, MICROS_PER_SECOND),
                         Math.floorMod(number, MICROS_PER_SECOND) * 1000,
                         ZoneOffset.UTC);
+            case UNSIGNED -> BigDecimal.valueOf(number);
+            case DATE -> LocalDate.ofEpochDay(number);
+            case INSTANT -> Instant.EPOCH.plus(number, ChronoUnit.MICROS);
+            case FLOAT -> isSingle ? (Object) (float) readDouble(bytes, cell) : (Object) readDouble(bytes, cell);
             case TEXT, NONE -> text(bytes, cell);
         };
     }
 
     @Override
     public @Nullable String readText(byte[] bytes, long cell) {
-        return form == Form.TEXT ? text(bytes, cell) : null;
+        return isVerbatim(bytes, cell) ? text(bytes, cell) : null;
     }
 
     private static String text(byte[] bytes, long cell) {
@@ -123,12 +166,17 @@ final class StoredCells extends CellReader {
 
     @Override
     public boolean isVerbatim(byte[] bytes, long cell) {
-        return form == Form.TEXT;
+        return form == Form.TEXT || form == Form.FLOAT;
+    }
+
+    @Override
+    public boolean isSurelyGood(byte[] bytes, long cell) {
+        return true;
     }
 
     @Override
     public long readLong(byte[] bytes, long cell) {
-        return form == Form.INT || form == Form.LONG ? integer(bytes, cell) : NO_LONG;
+        return form == Form.INT || form == Form.LONG || form == Form.UNSIGNED ? integer(bytes, cell) : NO_LONG;
     }
 
     /** One that is too large for a cell, as a Snowflake id is, stays a span. */
@@ -144,5 +192,18 @@ final class StoredCells extends CellReader {
     @Override
     public long readLocalMicros(byte[] bytes, long cell) {
         return form == Form.DATETIME ? Cells.value(cell) : NO_LONG;
+    }
+
+    @Override
+    public long readMicros(byte[] bytes, long cell) {
+        if (form == Form.DATE) {
+            return Cells.value(cell) * Temporals.MICROS_PER_DAY;
+        }
+        return form == Form.INSTANT ? Cells.value(cell) : NO_LONG;
+    }
+
+    @Override
+    public double readDouble(byte[] bytes, long cell) {
+        return form == Form.FLOAT ? Floats.plain(bytes, Cells.offset(cell), Cells.length(cell), isSingle) : Double.NaN;
     }
 }

@@ -28,10 +28,11 @@ public final class StoredForm {
             StoredSchemas.Written schema = StoredSchemas.of(change.schema());
             CellRow row = CellRow.of(change.row());
             // An engine passes most restored events on as they are, and one reader opens the values of every version.
-            StoredOutput values = row.isStoredFormOf(change)
-                    ? StoredOutput.holding(row.bytes())
-                    : StoredFormWriter.of(change, schema);
-            write(EventSerializer.VERSION, schema.form, values, out);
+            if (row.isStoredFormOf(change)) {
+                write(EventSerializer.VERSION, schema.form, row.bytes(), row.bytes().length, out);
+            } else {
+                write(EventSerializer.VERSION, schema.form, StoredFormWriter.of(change, schema), out);
+            }
         } else {
             write(EventSerializer.VERSION, NO_SCHEMA, StoredFormWriter.withoutRows(event), out);
         }
@@ -73,11 +74,16 @@ public final class StoredForm {
         }
     }
 
-    /** The schema has a section of its own, so that a restored event, which keeps its values' bytes, need not keep it. */
     private static void write(int version, byte[] schema, StoredOutput values, DataOutput out) throws IOException {
+        write(version, schema, values.array(), values.size(), out);
+    }
+
+    /** The schema has a section of its own, so that a restored event, which keeps its values' bytes, need not keep it. */
+    private static void write(int version, byte[] schema, byte[] values, int length, DataOutput out)
+            throws IOException {
         out.writeByte(version);
         writeSection(schema, schema.length, out);
-        writeSection(values.array(), values.size(), out);
+        writeSection(values, length, out);
     }
 
     private static void writeSection(byte[] form, int length, DataOutput out) throws IOException {

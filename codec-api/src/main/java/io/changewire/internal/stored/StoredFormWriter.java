@@ -59,7 +59,7 @@ final class StoredFormWriter {
 
     /** As {@link #of(RowChange, StoredSchemas.Written)}, over what this writer wrote last. */
     StoredOutput again(RowChange change, StoredSchemas.Written schema) {
-        out.clear();
+        out.resize(0);
         nested = null;
         return rowChange(change, schema);
     }

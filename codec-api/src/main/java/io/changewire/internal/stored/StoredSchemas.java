@@ -11,8 +11,11 @@ import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The stored form of schemas. Each event holds its own, since engines read stored events singly and in any order. A
@@ -27,6 +30,8 @@ final class StoredSchemas {
     private static final int NEW = -1;
     private static final int NEW_WITH_FACTS = -2;
     private static final char WHOLE_ROWS = 'w';
+    private static final char FORMAT = 'f';
+    private static final char NULL_BY_DEFAULT = 'd';
     private static final char LENGTH = 'l';
     private static final char NULLABLE = 'n';
     private static final char END_OF_FACTS = '.';
@@ -106,12 +111,13 @@ final class StoredSchemas {
         }
 
         void schema(RowSchema schema) {
-            if (writeReference(schema, schema.hasWholeRows() ? NEW_WITH_FACTS : NEW)) {
+            Set<String> nullByDefault = CellSchema.of(schema).nullByDefault();
+            boolean hasFacts = schema.hasWholeRows() || !schema.format().isEmpty() || !nullByDefault.isEmpty();
+            if (writeReference(schema, hasFacts ? NEW_WITH_FACTS : NEW)) {
                 return;
             }
-            if (schema.hasWholeRows()) {
-                out.code(WHOLE_ROWS);
-                out.code(END_OF_FACTS);
+            if (hasFacts) {
+                facts(schema, nullByDefault);
             }
             out.table(schema.table());
             out.texts(schema.keyColumns());
@@ -143,6 +149,26 @@ final class StoredSchemas {
                 facts(type);
             }
             written.put(type, written.size());
+        }
+
+        private void facts(RowSchema schema, Set<String> nullByDefault) {
+            if (schema.hasWholeRows()) {
+                out.code(WHOLE_ROWS);
+            }
+            if (!schema.format().isEmpty()) {
+                out.code(FORMAT);
+                out.text(schema.format());
+            }
+            if (!nullByDefault.isEmpty()) {
+                BitSet columns = new BitSet();
+                nullByDefault.stream()
+                        .mapToInt(schema::indexOf)
+                        .filter(column -> column >= 0)
+                        .forEach(columns::set);
+                out.code(NULL_BY_DEFAULT);
+                out.bytes(columns.toByteArray());
+            }
+            out.code(END_OF_FACTS);
         }
 
         private void facts(ColumnType type) {
@@ -180,24 +206,34 @@ final class StoredSchemas {
                 return (RowSchema) shared.get(reference);
             }
             boolean wholeRows = false;
+            String format = "";
+            BitSet isNullByDefault = new BitSet();
             if (reference == NEW_WITH_FACTS) {
                 for (int fact = in.code(); fact != END_OF_FACTS; fact = in.code()) {
                     switch (fact) {
                         case WHOLE_ROWS -> wholeRows = true;
+                        case FORMAT -> format = in.text();
+                        case NULL_BY_DEFAULT -> isNullByDefault = BitSet.valueOf(in.bytes());
                         default -> throw new IllegalStateException("Unknown fact " + fact);
                     }
                 }
             }
-            RowSchema.Builder schema =
-                    RowSchema.builder(in.table()).key(in.texts()).wholeRows(wholeRows);
+            RowSchema.Builder schema = RowSchema.builder(in.table())
+                    .key(in.texts())
+                    .wholeRows(wholeRows)
+                    .format(format);
+            Set<String> nullByDefault = new HashSet<>();
             List<CellReader> readers = new ArrayList<>();
             for (int left = in.integer(); left > 0; left--) {
                 Column column = new Column(in.text(), type(), in.integer());
                 schema.column(column);
+                if (isNullByDefault.get(readers.size())) {
+                    nullByDefault.add(column.name());
+                }
                 readers.add(new StoredCells(column.type()));
                 parts++;
             }
-            return share(new CellSchema(schema, readers.toArray(new CellReader[0])));
+            return share(new CellSchema(schema, readers.toArray(new CellReader[0]), Set.copyOf(nullByDefault)));
         }
 
         private ColumnType type() {

@@ -11,6 +11,12 @@ public final class DdlExtras {
     /** The names in the statement whose values the option {@code hash-columns} replaces. */
     public static final String HASHED = "hashed-columns";
 
+    /** What a statement that was cut to its outline says of foreign keys and the engine, as clauses of an ALTER TABLE. */
+    public static final String FOREIGN_KEYS = "foreign-keys";
+
+    /** The tables that a wanted table's statement refers to, and that the table filters leave out. */
+    public static final String UNREAD_PARENTS = "unread-parents";
+
     private DdlExtras() {}
 
     /** A name between backticks. */

@@ -81,4 +81,14 @@ public final class NamedTables {
         }
         return tables;
     }
+
+    /** A name from a statement, completed from its event's table. In a database that has schemas, what stands before a table's name is its schema. */
+    public static TableId resolve(TableId written, TableId context) {
+        if (written.database().isEmpty()) {
+            return new TableId(context.database(), context.schema(), written.name());
+        }
+        return context.schema().isEmpty()
+                ? written
+                : new TableId(context.database(), written.database(), written.name());
+    }
 }

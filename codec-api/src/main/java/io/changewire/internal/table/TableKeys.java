@@ -79,7 +79,7 @@ public final class TableKeys {
      * key that its message names. A wildcard is meant only for tables that have no other.
      */
     boolean overrules(TableId table) {
-        return !table.schema().isEmpty() && namesOf(table).stream().anyMatch(byName::containsKey);
+        return !Producers.isMySql(table) && namesOf(table).stream().anyMatch(byName::containsKey);
     }
 
     /** The key that was given for the schema's table, spelled as the schema spells its columns; empty if none was. */

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the SQL text of unwanted tables out of the events that a {@link TableFilter} keeps. For one thread. */
@@ -49,10 +50,39 @@ final class TextScreen {
         if (event instanceof SchemaChange change) {
             String sql = textOf(change);
             return sql.equals(change.sql())
-                    ? change
+                    ? withUnreadParents(change)
                     : new SchemaChange(change.type(), change.table(), sql, withoutQuery(change.source()));
         }
         return event;
+    }
+
+    /** A fold misses the cascades of a parent that it gets no events of, and only the filter knows that it will not. */
+    private SchemaChange withUnreadParents(SchemaChange change) {
+        TableId child = change.table();
+        if (!Producers.isMySql(child) || !filter.keeps(child)) {
+            return change;
+        }
+        Map<String, String> extras = new LinkedHashMap<>(change.source().extras());
+        StringJoiner unread = new StringJoiner(", ");
+        SqlWords words = new SqlWords(extras.getOrDefault(DdlExtras.FOREIGN_KEYS, change.sql()));
+        while (words.hasMore()) {
+            if (words.take("references")) {
+                TableId parent = NamedTables.resolve(words.table(), child);
+                if (!mayBeWanted(parent)) {
+                    unread.add(DdlExtras.quoted(parent.database()) + '.' + DdlExtras.quoted(parent.name()));
+                }
+            } else {
+                words.skip();
+            }
+        }
+        extras.put(DdlExtras.UNREAD_PARENTS, unread.toString());
+        return unread.length() == 0
+                ? change
+                : new SchemaChange(
+                        change.type(),
+                        child,
+                        change.sql(),
+                        change.source().toBuilder().extras(extras).build());
     }
 
     @SuppressWarnings("ReferenceEquality") // To compare two sources would build their extras.
@@ -79,7 +109,7 @@ final class TextScreen {
     /** The text of DML holds row values, so it passes only where it is surely about a wanted table alone. */
     private boolean isWantedDml(String sql, TableId context) {
         return NamedTables.ofDml(sql)
-                .map(written -> resolve(written, context))
+                .map(written -> NamedTables.resolve(written, context))
                 .filter(table -> TableFilter.isFullyNamed(table) && filter.keeps(table))
                 .filter(table -> !filter.excludes(folded(table)))
                 .isPresent();
@@ -94,11 +124,11 @@ final class TextScreen {
                 && (filter.keeps(named) || (!filter.excludes(named) && filter.keeps(GhostTables.originalOf(named))));
         if (written.isEmpty()) {
             // A trigger, a view or a routine can quote any table. To drop or rename one takes only names.
-            boolean isHarmless = SqlText.isOnDatabase(sql) || new SqlWords(sql).isAt("drop", "rename");
+            boolean isHarmless = SqlText.isOnDatabase(sql) || new SqlWords(sql).isAt("drop", "rename", "rollback");
             return isHarmless || (isNamedWanted && change.type() != SchemaChange.Type.OTHER) ? sql : "";
         }
         List<TableId> tables =
-                written.stream().map(table -> resolve(table, named)).toList();
+                written.stream().map(table -> NamedTables.resolve(table, named)).toList();
         if (isNamedWanted || tables.stream().anyMatch(this::mayBeWanted)) {
             return sql;
         }
@@ -137,16 +167,6 @@ final class TextScreen {
                     .append(DdlExtras.quoted(table.name()));
         }
         return sql.toString();
-    }
-
-    /** In a database that has schemas, what stands before a table's name is its schema. */
-    private static TableId resolve(TableId written, TableId context) {
-        if (written.database().isEmpty()) {
-            return new TableId(context.database(), context.schema(), written.name());
-        }
-        return context.schema().isEmpty()
-                ? written
-                : new TableId(context.database(), written.database(), written.name());
     }
 
     /** Whatever a statement's spelling, Oracle logs rows in upper case, and MySQL can be set to use lower case. */

@@ -250,35 +250,4 @@ public final class Temporals {
                 : -1;
         return digits < 0 ? -1 : (int) (digits * Digits.powerOfTen(1 + MAX_FRACTION_DIGITS - length));
     }
-
-    /** The text of a date and time, with {@code scale} digits of fraction, or as many more as the value needs. */
-    public static String print(LocalDateTime time, int scale) {
-        StringBuilder text = new StringBuilder(32).append(time.toLocalDate()).append(' ');
-        long seconds = time.getHour() * 3600L + time.getMinute() * 60L + time.getSecond();
-        return appendClock(text, seconds, time.getNano(), scale);
-    }
-
-    /** The text of a TIME, with {@code scale} digits of fraction, or as many more as the value needs. */
-    public static String print(Duration time, int scale) {
-        Duration size = time.abs();
-        return appendClock(new StringBuilder(time.isNegative() ? "-" : ""), size.getSeconds(), size.getNano(), scale);
-    }
-
-    private static String appendClock(StringBuilder text, long seconds, int nanos, int scale) {
-        appendPair(text, seconds / 3600).append(':');
-        appendPair(text, seconds / 60 % 60).append(':');
-        appendPair(text, seconds % 60);
-        int digits = Math.min(scale, MAX_FRACTION_DIGITS);
-        while (nanos % Digits.powerOfTen(MAX_FRACTION_DIGITS - digits) != 0) {
-            digits++;
-        }
-        if (digits > 0) {
-            text.append('.').append(Integer.toString(1_000_000_000 + nanos), 1, 1 + digits);
-        }
-        return text.toString();
-    }
-
-    private static StringBuilder appendPair(StringBuilder text, long value) {
-        return (value < 10 ? text.append('0') : text).append(value);
-    }
 }

@@ -35,7 +35,7 @@ public final class ValueText {
             return Floats.print((Number) value);
         }
         if (value instanceof LocalDateTime time) {
-            return Temporals.print(time, type.scale().orElse(0));
+            return TemporalText.of(time, type.scale().orElse(0));
         }
         if (value instanceof Instant instant) {
             return of(LocalDateTime.ofInstant(instant, type.zone()), type);
@@ -44,7 +44,7 @@ public final class ValueText {
             return of(time.wallClock(), type);
         }
         if (value instanceof Duration time) {
-            return Temporals.print(time, type.scale().orElse(0));
+            return TemporalText.of(time, type.scale().orElse(0));
         }
         if (value instanceof byte[] bytes) {
             return HEX.formatHex(bytes);

@@ -21,14 +21,14 @@ class Utf8Test {
         List<String> disagreements = new ArrayList<>();
         int kinds = EDGES.length;
         for (int n = 0; n < kinds * kinds * kinds * kinds; n++) {
-            for (int start = 3; start <= 7; start++) {
+            for (int start : new int[] {3, 4, 5, 6, 7, 12, 15, 21}) {
                 // The bytes after the range would complete a cut character.
-                byte[] bytes = HexFormat.of().parseHex("61616161616161" + "80".repeat(9));
+                byte[] bytes = HexFormat.of().parseHex("61".repeat(start) + "80".repeat(13));
                 for (int i = 0, rest = n; i < 4; i++, rest /= kinds) {
                     bytes[start + i] = EDGES[rest % kinds];
                 }
                 boolean valid = !jdk.reset()
-                        .decode(ByteBuffer.wrap(bytes, 0, start + 4), CharBuffer.allocate(16), true)
+                        .decode(ByteBuffer.wrap(bytes, 0, start + 4), CharBuffer.allocate(32), true)
                         .isError();
                 if (Utf8.isValid(bytes, 0, start + 4) != valid) {
                     disagreements.add(HexFormat.of().formatHex(bytes, 0, start + 4));

@@ -14,6 +14,7 @@ import io.changewire.internal.flat.FlatOptions;
 import io.changewire.internal.flat.FlatRows;
 import io.changewire.internal.flat.Producer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,7 +102,7 @@ final class FlatPlan implements Plan, FlatRows.Types {
 
     /** The reader's columns and then the producer's fields, without which a delete would pass for another change. */
     private static Schema withAddedFields(Schema reader, Schema writer, FlatFields fields) {
-        Set<String> columns = Set.copyOf(fields.columnFields());
+        Set<String> columns = new HashSet<>(fields.columnFields());
         List<Schema.Field> added = new ArrayList<>();
         boolean onlyImages = false;
         for (Schema.Field field : writer.getFields()) {

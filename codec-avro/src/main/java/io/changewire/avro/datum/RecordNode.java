@@ -9,10 +9,12 @@ import io.changewire.TableId;
 import io.changewire.avro.datum.Fields.Field;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellSchema;
+import io.changewire.internal.connect.ShownDefaults;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A record, whose fields become the columns of a row. It is defined after it is made, since it may refer to itself. */
@@ -66,7 +68,11 @@ final class RecordNode extends Node {
     RowSchema schemaOf(TableId table, List<String> key) {
         RowSchema.Builder builder = RowSchema.builder(table).format(format).key(key);
         columns.forEach(builder::column);
-        return new CellSchema(builder, readers, nullByDefault);
+        Set<String> surelyNull = columns.stream()
+                .filter(column -> nullByDefault.contains(column.name()) && ShownDefaults.include(table, column.type()))
+                .map(Column::name)
+                .collect(Collectors.toSet());
+        return new CellSchema(builder, readers, surelyNull);
     }
 
     List<Field> skippedFields() {

@@ -3,6 +3,7 @@ package io.changewire.avro.datum;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.internal.cache.CacheBudget;
+import io.changewire.internal.table.KeyedTable;
 import io.changewire.internal.table.TableFacts;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ final class RowSchemas {
     private final RecordNode record;
     private final TableFacts facts;
     private final CacheBudget budget;
-    private final Map<Map.Entry<TableId, List<String>>, RowSchema> known = new HashMap<>(2);
+    private final Map<KeyedTable, RowSchema> known = new HashMap<>(2);
     private RowSchema last;
     private TableId lastTable;
     private List<String> lastKey = List.of();
@@ -24,13 +25,13 @@ final class RowSchemas {
         this.budget = budget;
         last = facts.addTo(record.schema());
         lastTable = last.table();
-        known.put(Map.entry(lastTable, lastKey), last);
+        known.put(new KeyedTable(lastTable, lastKey), last);
     }
 
     @SuppressWarnings("ReferenceEquality") // A shortcut: the messages of one shape bring the same instance.
     RowSchema of(TableId table, List<String> key) {
         if (table != lastTable || !key.equals(lastKey)) {
-            last = known.computeIfAbsent(Map.entry(table, key), unused -> build(table, key));
+            last = known.computeIfAbsent(new KeyedTable(table, key), unused -> build(table, key));
             lastTable = table;
             lastKey = key;
         }

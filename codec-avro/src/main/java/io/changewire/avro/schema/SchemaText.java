@@ -34,8 +34,6 @@ public record SchemaText(Option<String> text, Option<Path> file) {
     /** From Avro 1.12 on, the time to parse grows with the square of the records that refer to one another. */
     public static final int MAX_RECORDS = 2000;
 
-    private static final JsonFactory JSON = new JsonFactory().enable(JsonParser.Feature.ALLOW_COMMENTS);
-
     private static SchemaText of(String key, String what) {
         return new SchemaText(
                 Option.text(key, "The JSON of " + what + "."),
@@ -107,7 +105,9 @@ public record SchemaText(Option<String> text, Option<Path> file) {
 
     private static int countRecords(byte[] json) {
         int records = 0;
-        try (JsonParser tokens = JSON.createParser(json)) {
+        // A factory in a static field would start Jackson in every program that lists Avro's options.
+        JsonFactory factory = new JsonFactory().enable(JsonParser.Feature.ALLOW_COMMENTS);
+        try (JsonParser tokens = factory.createParser(json)) {
             for (JsonToken token = tokens.nextToken(); token != null; token = tokens.nextToken()) {
                 records += token == JsonToken.FIELD_NAME && tokens.currentName().equals("fields") ? 1 : 0;
             }

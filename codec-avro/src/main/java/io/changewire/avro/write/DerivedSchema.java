@@ -6,7 +6,7 @@ import io.changewire.EncodeException;
 import io.changewire.RowSchema;
 import io.changewire.avro.datum.Annotations;
 import io.changewire.internal.connect.ConnectType;
-import io.changewire.internal.flat.Producer;
+import io.changewire.internal.flat.FlatFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,7 +65,7 @@ public final class DerivedSchema {
             }
         }
         record = Schema.createRecord(name, null, namespace.isEmpty() ? null : namespace, false, fields);
-        if (Producer.mayHaveFlattened(fields.stream().map(Schema.Field::name).toList())) {
+        if (FlatFields.looksFlattened(fields.stream().map(Schema.Field::name).toList())) {
             record.addProp(Annotations.ONLY_COLUMNS, true);
         }
         records.put(rows, record);

@@ -1,13 +1,17 @@
 package io.changewire.json.aliyun;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.DecodeException;
 import io.changewire.Limits;
 import io.changewire.Options;
+import io.changewire.json.io.Jackson;
 import io.changewire.json.io.JsonTree;
 import io.changewire.json.scan.Definition;
 import io.changewire.json.scan.Row;
 import io.changewire.json.scan.Table;
 import io.changewire.json.table.JsonTable;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,18 +46,22 @@ final class AliyunTable implements Table {
         if (json == null) {
             return types;
         }
-        if (!(JsonTree.parse(json, 0, json.length) instanceof List<?> declared)) {
-            throw new DecodeException("'dataColumn' in 'schema' must be an array");
-        }
-        if (declared.size() > maxColumns) {
-            throw Limits.tooManyColumns(maxColumns);
-        }
-        for (Object column : declared) {
-            Map<String, String> members = JsonTree.scalars(column);
-            String name = members.get("name");
-            if (name == null || types.put(name, members.getOrDefault("type", "")) != null) {
-                throw new DecodeException("'dataColumn' in 'schema' must give each column a name of its own");
+        try (JsonParser parser = Jackson.parser(json, 0, json.length)) {
+            if (parser.nextToken() != JsonToken.START_ARRAY) {
+                throw new DecodeException("'dataColumn' in 'schema' must be an array");
             }
+            for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+                Map<String, String> members = JsonTree.scalars(JsonTree.read(parser, token));
+                String name = members.get("name");
+                if (name == null || types.put(name, members.getOrDefault("type", "")) != null) {
+                    throw new DecodeException("'dataColumn' in 'schema' must give each column a name of its own");
+                }
+                if (types.size() > maxColumns) {
+                    throw Limits.tooManyColumns(maxColumns);
+                }
+            }
+        } catch (IOException e) {
+            throw new DecodeException("the JSON is malformed");
         }
         return types;
     }

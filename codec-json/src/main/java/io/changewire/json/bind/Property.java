@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.deser.impl.SetterlessProperty;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import io.changewire.DecodeException;
 import io.changewire.RowImage;
+import io.changewire.internal.table.Producers;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -97,7 +98,7 @@ final class Property {
         if (column < 0) {
             failure.advise("check the name");
         }
-        if (!row.schema().table().schema().isEmpty()) {
+        if (!Producers.isMySql(row.schema().table())) {
             failure.advise("for a PostgreSQL delete, see the options table-keys and full-row-tables");
         }
         return failure.advise(

@@ -1,249 +1,114 @@
 package io.changewire.json.debezium;
 
-import io.changewire.Column;
-import io.changewire.ColumnType;
-import io.changewire.ColumnType.Kind;
 import io.changewire.DecodeException;
 import io.changewire.Limits;
 import io.changewire.Options;
-import io.changewire.RowImage;
-import io.changewire.RowSchema;
 import io.changewire.TableId;
-import io.changewire.internal.cache.BoundedCache;
-import io.changewire.internal.value.ZonedTypes;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import io.changewire.WireMessage;
+import io.changewire.internal.bytes.Utf8;
+import io.changewire.internal.cache.CacheBudget;
+import io.changewire.internal.cache.HashIndex;
+import io.changewire.json.debezium.DocumentLayout.Images;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.bson.BsonBinary;
-import org.bson.BsonBinarySubType;
-import org.bson.BsonDocument;
-import org.bson.BsonNull;
-import org.bson.BsonValue;
-import org.bson.codecs.BsonDocumentCodec;
-import org.bson.codecs.DecoderContext;
-import org.bson.json.JsonMode;
-import org.bson.json.JsonReader;
-import org.bson.json.JsonWriterSettings;
-import org.bson.types.Decimal128;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows of MongoDB's documents: a typed column for each top-level field. Only this class needs the library. */
+/** What the documents in a change of MongoDB's tell of its row. Each is the UTF-8 of Extended JSON. */
 final class Documents {
     static final String WHOLE_UPDATES = "set the connector's capture.mode to change_streams_update_full";
 
-    private static final String ID = "_id";
-    private static final long MAX_SCHEMA_BYTES = 32 << 20;
-
-    record Images(@Nullable RowImage before, @Nullable RowImage after) {}
+    /** Roughly the memory of a scanner, apart from its shapes. */
+    private static final int MATCHER_BYTES = 1 << 14;
 
     /** What an {@code updateDescription} tells. */
-    record Update(@Nullable String fields, List<String> removed, boolean truncatesArrays) {}
-
-    /** All that a schema depends on. A field without a kind holds only nulls. */
-    private record Layout(TableId table, List<String> names, List<@Nullable Kind> kinds, boolean isWhole) {
-        long weight() {
-            return 8L * table.toString().length()
-                    + names.stream().mapToLong(name -> 512 + 8L * name.length()).sum();
-        }
-    }
+    record Update(@Nullable WireMessage fields, List<String> removed, boolean truncatesArrays) {}
 
     private final Options options;
-    private final BoundedCache<Layout, RowSchema> schemas =
-            BoundedCache.byValue(MAX_SCHEMA_BYTES, (layout, schema) -> layout.weight());
-    private final BsonDocumentCodec codec = new BsonDocumentCodec();
-    private final JsonWriterSettings relaxed =
-            JsonWriterSettings.builder().outputMode(JsonMode.RELAXED).build();
+    private final CacheBudget budget;
+    private final HashIndex<DocumentLayout> layouts = new HashIndex<>();
+    private final ExtendedJson library;
+    private final Map<TableId, DocumentMatcher> matchers = new HashMap<>();
+    private final boolean usesShapes;
 
-    Documents(Options options) {
+    Documents(Options options, CacheBudget budget) {
         this.options = options;
+        this.budget = budget;
+        library = new ExtendedJson(options.get(Limits.MAX_COLUMNS));
+        usesShapes = options.get(Options.SHAPES);
     }
 
-    /** A field that a whole document lacks is NULL, so that a sink which merges updates also clears a removed one. */
-    Images ofWhole(TableId table, @Nullable String before, @Nullable String after, List<String> removed) {
-        BsonDocument old = before == null ? null : parse(before);
-        BsonDocument current = after == null ? null : parse(after);
-        if (current != null) {
-            for (String name : removed) {
-                if (!isNested(name)) {
-                    current.putIfAbsent(name, BsonNull.VALUE);
-                }
-            }
-            if (old != null) {
-                old.keySet().forEach(name -> current.putIfAbsent(name, BsonNull.VALUE));
-                current.keySet().forEach(name -> old.putIfAbsent(name, BsonNull.VALUE));
-            }
+    /** A removed field is NULL, so that a sink which merges updates clears it. */
+    Images ofWhole(TableId table, @Nullable WireMessage before, @Nullable WireMessage after, List<String> removed) {
+        Document old = before == null ? null : read(table, before);
+        Document current = after == null ? null : read(table, after);
+        if (current != null && !removed.isEmpty()) {
+            Set<String> present = new HashSet<>(current.names);
+            current = current.with(removed.stream()
+                    .filter(name -> !isNested(name) && !present.contains(name))
+                    .toList());
         }
         return images(table, old, current, true);
     }
 
     /** An update that tells only the fields that it changed. */
-    Images ofChangedFields(TableId table, @Nullable String before, @Nullable String id, Update update) {
-        BsonDocument old = before == null ? null : parse(before);
-        BsonDocument changed = withId(id);
-        if (update.fields() != null) {
-            changed.putAll(parse(update.fields()));
-        }
-        update.removed().forEach(name -> changed.put(name, BsonNull.VALUE));
+    Images ofChangedFields(TableId table, @Nullable WireMessage before, @Nullable String id, Update update) {
+        Document old = before == null ? null : read(table, before);
+        Document changed = update.fields() == null ? new Document(List.of()) : read(table, update.fields());
+        changed = changed.with(update.removed());
         // The field's new value is unknown, and to leave it out would say that it is unchanged.
-        if (changed.keySet().stream().anyMatch(Documents::isNested) || update.truncatesArrays()) {
+        if (changed.names.stream().anyMatch(Documents::isNested) || update.truncatesArrays()) {
             throw new DecodeException("MongoDB's update changes a part of a field, and does not tell the rest of it")
                     .advise(WHOLE_UPDATES)
                     .in(table);
         }
-        return images(table, old, changed, false);
+        return images(table, old, withId(changed, id), false);
     }
 
     Images ofDeleted(TableId table, @Nullable String id) {
-        return images(table, withId(id), null, false);
+        return images(table, withId(new Document(List.of()), id), null, false);
     }
 
-    private BsonDocument withId(@Nullable String id) {
-        return id == null ? new BsonDocument() : parse("{\"" + ID + "\":" + id + "}");
+    private Document withId(Document document, @Nullable String id) {
+        if (id == null) {
+            return document;
+        }
+        Document keyed = document.with(List.of(DocumentLayout.ID));
+        library.readValue(keyed, document.names.size(), id);
+        return keyed;
     }
 
     private static boolean isNested(String path) {
         return path.indexOf('.') >= 0;
     }
 
-    private Images images(TableId table, @Nullable BsonDocument before, @Nullable BsonDocument after, boolean isWhole) {
-        // A field has the kind of its values, and is of any kind where they differ or are all null.
-        Map<String, @Nullable Kind> kinds = new LinkedHashMap<>();
-        kinds.put(ID, null);
-        for (BsonDocument document : new @Nullable BsonDocument[] {after, before}) {
-            if (document != null) {
-                document.forEach((name, value) -> kinds.put(name, common(kinds.get(name), value)));
-            }
-        }
-        Layout layout = new Layout(table, new ArrayList<>(kinds.keySet()), new ArrayList<>(kinds.values()), isWhole);
-        RowSchema schema = schemas.get(layout, this::schemaOf);
-        return new Images(row(schema, before), row(schema, after));
+    private Document read(TableId table, WireMessage json) {
+        Document matched =
+                usesShapes ? matchers.computeIfAbsent(table, this::newMatcher).match(json) : null;
+        return matched != null ? matched : library.read(Utf8.decode(json.array(), json.offset(), json.length()));
     }
 
-    private RowSchema schemaOf(Layout layout) {
-        RowSchema.Builder builder = RowSchema.builder(layout.table())
-                .key(ID)
-                .wholeRows(layout.isWhole())
-                .format(options.format());
-        // The gap before a partial document's columns tells encoders and splitKeyChange() that some were left out.
-        int gap = layout.isWhole() ? 0 : 1;
-        for (int i = 0; i < layout.names().size(); i++) {
-            builder.column(new Column(layout.names().get(i), type(layout.kinds().get(i)), gap + i));
-        }
-        return builder.build();
+    private DocumentMatcher newMatcher(TableId table) {
+        budget.charge(MATCHER_BYTES + 2L * table.toString().length());
+        return new DocumentMatcher(library, options, budget);
     }
 
-    private ColumnType type(@Nullable Kind kind) {
-        return ZonedTypes.builder(kind == null ? Kind.ANY : kind, options).build();
+    private Images images(TableId table, @Nullable Document before, @Nullable Document after, boolean isWhole) {
+        DocumentLayout.Key key = new DocumentLayout.Key(
+                table, isWhole, before == null ? List.of() : before.names, after == null ? List.of() : after.names);
+        int hash = key.hashCode();
+        DocumentLayout layout = layouts.get(hash);
+        if (layout == null || !layout.key.equals(key)) {
+            layout = new DocumentLayout(key, options, budget);
+            layouts.put(hash, layout);
+        }
+        return layout.images(before, after);
     }
 
-    private @Nullable RowImage row(RowSchema schema, @Nullable BsonDocument document) {
-        if (document == null) {
-            return null;
-        }
-        RowImage.Builder row = RowImage.builder(schema);
-        document.forEach((name, value) -> row.set(name, valueOf(value)));
-        return row.build();
-    }
-
-    private static @Nullable Kind common(@Nullable Kind known, BsonValue value) {
-        Kind kind = switch (value.getBsonType()) {
-            case NULL, UNDEFINED -> known;
-            case BOOLEAN -> Kind.BOOLEAN;
-            case INT32 -> Kind.INT;
-            case INT64 -> Kind.LONG;
-            case DOUBLE -> Kind.DOUBLE;
-            case DECIMAL128 -> Kind.DECIMAL;
-            case DATE_TIME -> Kind.TIMESTAMP;
-            case STRING, OBJECT_ID -> Kind.TEXT;
-            case BINARY -> isUuid(value.asBinary()) ? Kind.TEXT : Kind.BINARY;
-            default -> Kind.JSON;
-        };
-        return known == null || known == kind ? kind : Kind.ANY;
-    }
-
-    private @Nullable Object valueOf(BsonValue value) {
-        return switch (value.getBsonType()) {
-            case NULL, UNDEFINED -> null;
-            case BOOLEAN -> value.asBoolean().getValue();
-            case INT32 -> (Object) value.asInt32().getValue();
-            case INT64 -> (Object) value.asInt64().getValue();
-            case DOUBLE -> (Object) value.asDouble().getValue();
-            case DECIMAL128 -> decimal(value.asDecimal128().getValue());
-            case DATE_TIME -> Instant.ofEpochMilli(value.asDateTime().getValue());
-            case STRING -> value.asString().getValue();
-            case OBJECT_ID -> value.asObjectId().getValue().toHexString();
-            case BINARY ->
-                isUuid(value.asBinary())
-                        ? value.asBinary().asUuid().toString()
-                        : value.asBinary().getData();
-            default -> {
-                // The library writes only documents.
-                String json = new BsonDocument("v", value).toJson(relaxed);
-                yield json.substring("{\"v\": ".length(), json.length() - 1);
-            }
-        };
-    }
-
-    private static Object decimal(Decimal128 number) {
-        // The library refuses to make a BigDecimal of a negative zero, but not to print one.
-        return number.isFinite() ? new BigDecimal(number.toString()) : (Object) number.doubleValue();
-    }
-
-    private static boolean isUuid(BsonBinary binary) {
-        return binary.getType() == BsonBinarySubType.UUID_STANDARD.getValue()
-                && binary.getData().length == 2 * Long.BYTES;
-    }
-
-    private BsonDocument parse(String json) {
-        try (JsonReader reader = new BoundedReader(json)) {
-            return codec.decode(reader, DecoderContext.builder().build());
-        } catch (DecodeException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            // The library's text quotes the document.
-            throw new DecodeException("MongoDB's document is not Extended JSON");
-        }
-    }
-
-    /** The library's codec calls itself for each level of a document, without a limit. */
-    private static final class BoundedReader extends JsonReader {
-        private int depth;
-
-        BoundedReader(String json) {
-            super(json);
-        }
-
-        @Override
-        public void readStartDocument() {
-            descend();
-            super.readStartDocument();
-        }
-
-        @Override
-        public void readStartArray() {
-            descend();
-            super.readStartArray();
-        }
-
-        @Override
-        public void readEndDocument() {
-            depth--;
-            super.readEndDocument();
-        }
-
-        @Override
-        public void readEndArray() {
-            depth--;
-            super.readEndArray();
-        }
-
-        private void descend() {
-            if (++depth > Limits.MAX_NESTING) {
-                throw new DecodeException("the values are nested deeper than the limit of " + Limits.MAX_NESTING);
-            }
-        }
+    void clear() {
+        layouts.clear();
+        matchers.clear();
     }
 }

@@ -82,6 +82,9 @@ final class EnvelopeGrammar {
         if (isCloudEvent) {
             grammar.wrapper("data");
         }
+        if (dialect == Dialect.MONGODB) {
+            grammar.findTablesBy("collection");
+        }
     }
 
     private static String attribute(String name) {

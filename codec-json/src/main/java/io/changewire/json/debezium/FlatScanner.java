@@ -10,6 +10,7 @@ import io.changewire.json.scan.JsonScanner;
 import io.changewire.json.scan.Row;
 import io.changewire.json.scan.Scan;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Scans JSON as one row: the whole of it, or the payload of Kafka Connect's wrapper. */
@@ -19,7 +20,7 @@ final class FlatScanner {
     private static final Grammar WRAPPED = new Grammar();
     private static final Grammar.Member PAYLOAD = WRAPPED.rows("payload");
     private static final Grammar.Member SCHEMA = WRAPPED.definition("schema");
-    private static final ByteRun USUAL_WRAPPER = ByteRun.of("{\"schema\":{\"type\":\"struct\"");
+    static final ByteRun USUAL_WRAPPER = ByteRun.of("{\"schema\":{\"type\":\"struct\"");
 
     static {
         BARE.findTablesBy("__table");
@@ -51,11 +52,16 @@ final class FlatScanner {
         if (message.array()[message.offset() + scan.rows(WHOLE).offset()] != '{') {
             throw new DecodeException("the message is not a JSON object");
         }
-        if (!scan.table().isWrapper()) {
+        if (!isWrapper(scan.table().names())) {
             return new Scanned(scan, scan.row(WHOLE));
         }
         scan = wrapped.scan(message);
         return new Scanned(scan, scan.row(PAYLOAD));
+    }
+
+    /** Whether an object with these members is Connect's wrapper. */
+    static boolean isWrapper(List<String> names) {
+        return names.size() == 2 && names.contains("schema") && names.contains("payload");
     }
 
     void clear() {

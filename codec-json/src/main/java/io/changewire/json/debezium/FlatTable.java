@@ -21,6 +21,7 @@ import io.changewire.json.scan.Scan;
 import io.changewire.json.scan.Table;
 import io.changewire.json.table.JsonTable;
 import io.changewire.json.table.TypedReader;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a shape of JSON that may be a flattened row or its key, with or without Kafka Connect's schema. */
 final class FlatTable implements Table, FlatRows.Types {
-    private static final Set<String> WRAPPER = Set.of("schema", "payload");
 
     private final Definition definition;
     private final List<String> names;
@@ -53,11 +53,6 @@ final class FlatTable implements Table, FlatRows.Types {
 
     List<String> names() {
         return names;
-    }
-
-    /** Whether a message that was scanned as a bare row is Connect's wrapper. */
-    boolean isWrapper() {
-        return names.size() == WRAPPER.size() && WRAPPER.containsAll(names);
     }
 
     /** Whether a message that was scanned as Connect's wrapper is a bare row. */
@@ -151,7 +146,7 @@ final class FlatTable implements Table, FlatRows.Types {
     @Override
     public RowSchema ofRecord(TableId table) {
         Layout known = requireNonNull(layout);
-        Set<String> columns = Set.copyOf(known.fields.columnFields());
+        Set<String> columns = new HashSet<>(known.fields.columnFields());
         RowSchema.Builder record = RowSchema.builder(table).format(options.format());
         CellReader[] readers = new CellReader[names.size()];
         for (int field = 0; field < readers.length; field++) {

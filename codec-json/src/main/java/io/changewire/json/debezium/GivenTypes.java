@@ -8,6 +8,7 @@ import io.changewire.internal.connect.ConnectType.Literal;
 import io.changewire.internal.connect.ConnectTypes;
 import io.changewire.internal.connect.PostgresType;
 import io.changewire.internal.mysql.MySqlType;
+import io.changewire.internal.table.Producers;
 import io.changewire.json.table.ColumnTypes;
 import io.changewire.json.table.TypedReader;
 import java.util.List;
@@ -21,7 +22,7 @@ final class GivenTypes {
     static TypedReader reader(TableId table, String column, String declared, Options options) {
         Optional<MySqlType> mySql = ColumnTypes.inMySql(declared);
         Optional<PostgresType> postgres =
-                mySql.isPresent() && table.schema().isEmpty() ? Optional.empty() : PostgresType.parse(declared);
+                mySql.isPresent() && Producers.isMySql(table) ? Optional.empty() : PostgresType.parse(declared);
         Field field = postgres.map(type -> field(column, type))
                 .orElseGet(() -> field(column, ConnectTypes.byDefault(mySql.orElseThrow())));
         TypedReader reader = FieldReader.of(field, options);

@@ -3,7 +3,6 @@ package io.changewire.json.debezium;
 import io.changewire.DecodeException;
 import io.changewire.Options;
 import io.changewire.WireMessage;
-import io.changewire.internal.bytes.ByteRun;
 import io.changewire.internal.cache.CacheBudget;
 import io.changewire.internal.connect.DebeziumMessage;
 import io.changewire.json.io.JsonOutput;
@@ -17,16 +16,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the names of the key's fields in a message's key. The value does not tell them. */
 final class KeyFields {
     private static final Grammar GRAMMAR = new Grammar();
     private static final byte[] WRAPPER_START = JsonOutput.utf8("{\"payload\":");
-    private static final ByteRun USUAL_WRAPPER = ByteRun.of("{\"schema\":{\"type\":\"struct\"");
-    private static final Set<String> WRAPPER = Set.of("schema", "payload");
-
     private static final Grammar.Member PAYLOAD = GRAMMAR.rows("payload");
 
     static {
@@ -51,7 +46,7 @@ final class KeyFields {
             return List.of();
         }
         try {
-            if (!USUAL_WRAPPER.isAt(key, 0, key.length)) {
+            if (!FlatScanner.USUAL_WRAPPER.isAt(key, 0, key.length)) {
                 // A key without a schema is a row, which the scanner reads as a member.
                 byte[] wrapped = ByteBuffer.allocate(WRAPPER_START.length + key.length + 1)
                         .put(WRAPPER_START)
@@ -59,8 +54,7 @@ final class KeyFields {
                         .put((byte) '}')
                         .array();
                 Scan<Key> scan = scanner.scan(WireMessage.of(wrapped));
-                List<String> fields = scan.table().written;
-                if (fields.size() != WRAPPER.size() || !WRAPPER.containsAll(fields)) {
+                if (!FlatScanner.isWrapper(scan.table().written)) {
                     return columns(scan, rowFields);
                 }
                 // The converter wraps a key of one bare value too, which names no column.

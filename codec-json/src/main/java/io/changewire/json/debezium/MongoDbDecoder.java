@@ -3,10 +3,13 @@ package io.changewire.json.debezium;
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.Options;
+import io.changewire.TableId;
 import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import io.changewire.internal.bytes.RepeatedText;
 import io.changewire.internal.connect.DebeziumMessage.Member;
+import io.changewire.internal.table.TableFilter;
+import io.changewire.json.debezium.DocumentLayout.Images;
 import io.changewire.json.io.JsonTree;
 import io.changewire.json.scan.Definition;
 import io.changewire.json.scan.Grammar;
@@ -25,6 +28,7 @@ final class MongoDbDecoder extends ScanningDecoder<MongoDbDecoder.Described> {
 
     private final EnvelopeGrammar grammar;
     private final Options options;
+    private final TableFilter filter;
     private final RepeatedText files = new RepeatedText();
     private @Nullable Documents documents;
 
@@ -32,6 +36,7 @@ final class MongoDbDecoder extends ScanningDecoder<MongoDbDecoder.Described> {
         super(grammar.grammar, options);
         this.grammar = grammar;
         this.options = options;
+        filter = TableFilter.of(options);
     }
 
     @Override
@@ -47,31 +52,31 @@ final class MongoDbDecoder extends ScanningDecoder<MongoDbDecoder.Described> {
             throw new DecodeException("the message is not MongoDB's");
         }
         String op = scan.text(grammar.scalar(Member.OP));
-        String before = document(scan, grammar.before);
-        String after = document(scan, grammar.after);
-        Documents.Images images;
+        TableId table = envelope.table();
+        // The documents of an unwanted collection must not stop the stream.
+        if (!op.isEmpty() && !filter.keeps(table)) {
+            return List.of();
+        }
+        WireMessage before = document(scan, grammar.before);
+        WireMessage after = document(scan, grammar.after);
+        Images images;
         if (before != null || after != null) {
             boolean isPartial = op.equals("u") && after == null;
             images = isPartial
-                    ? documents().ofChangedFields(envelope.table(), before, null, update(scan))
-                    : documents()
-                            .ofWhole(
-                                    envelope.table(),
-                                    before,
-                                    after,
-                                    scan.table().removed());
+                    ? documents().ofChangedFields(table, before, null, update(scan))
+                    : documents().ofWhole(table, before, after, scan.table().removed());
         } else if (op.equals("u")) {
-            images = documents().ofChangedFields(envelope.table(), null, id(message.key()), update(scan));
+            images = documents().ofChangedFields(table, null, id(message.key()), update(scan));
         } else if (op.equals("d")) {
-            images = documents().ofDeleted(envelope.table(), id(message.key()));
+            images = documents().ofDeleted(table, id(message.key()));
         } else {
-            images = new Documents.Images(null, null);
+            images = new Images(null, null);
         }
         return List.of(envelope.toEvent(images.before(), images.after(), envelope.extras()));
     }
 
-    private static @Nullable String document(Scan<?> scan, Grammar.Member image) {
-        return scan.hasValue(image) ? scan.text(image) : null;
+    private static @Nullable WireMessage document(Scan<?> scan, Grammar.Member image) {
+        return scan.hasValue(image) ? scan.utf8(image) : null;
     }
 
     private Documents.Update update(Scan<Described> scan) {
@@ -92,10 +97,17 @@ final class MongoDbDecoder extends ScanningDecoder<MongoDbDecoder.Described> {
         return JsonTree.members(members.getOrDefault("payload", members)).get("id") instanceof String id ? id : null;
     }
 
+    @Override
+    protected void clear() {
+        if (documents != null) {
+            documents.clear();
+        }
+    }
+
     private Documents documents() {
         if (documents == null) {
             try {
-                documents = new Documents(options);
+                documents = new Documents(options, budget);
             } catch (NoClassDefFoundError e) {
                 throw new UnavailableException(
                         "Cannot decode MongoDB's documents without the library org.mongodb:bson; add it", null);

@@ -14,6 +14,7 @@ import io.changewire.TableId;
 import io.changewire.Truncate;
 import io.changewire.WireMessage;
 import io.changewire.internal.bytes.ByteRun;
+import io.changewire.internal.cell.Cells;
 import io.changewire.internal.value.Temporals;
 import io.changewire.json.io.JsonTree;
 import io.changewire.json.scan.Changes;
@@ -132,6 +133,7 @@ final class DmsDecoder extends ScanningDecoder<DmsTable> {
         Row before =
                 member == null || member.isEmpty() ? oldColumns : scan.table().own(member);
         if (before == null) {
+            scan.table().checkHasNoOldRow(schema.table());
             return null;
         }
         boolean hasValue = false;
@@ -177,12 +179,20 @@ final class DmsDecoder extends ScanningDecoder<DmsTable> {
     }
 
     private static long millis(Scan<?> scan, Member member) {
-        byte[] text = scan.text(member).getBytes(UTF_8);
-        int last = text.length - 1;
-        Instant time = last >= 0 && text[last] == 'Z' ? Temporals.parseUtc(text, 0, last) : null;
+        long token = scan.token(member);
+        Instant time = instant(scan.bytes(), Cells.offset(token), Cells.end(token));
+        if (time == null) {
+            // JSON can spell any character as an escape.
+            byte[] text = scan.text(member).getBytes(UTF_8);
+            time = instant(text, 0, text.length);
+        }
         if (time == null) {
             throw scan.failure(member, "is no time of the form 2024-02-29T12:34:56.000000Z");
         }
         return time.toEpochMilli();
+    }
+
+    private static @Nullable Instant instant(byte[] bytes, int start, int end) {
+        return end > start && bytes[end - 1] == 'Z' ? Temporals.parseUtc(bytes, start, end - 1 - start) : null;
     }
 }

@@ -8,9 +8,13 @@ import io.changewire.json.scan.Definition;
 import io.changewire.json.scan.Row;
 import io.changewire.json.scan.Table;
 import io.changewire.json.table.JsonTable;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A shape's columns, apart from those in which DMS's rule {@code add-before-image-columns} puts the old values. */
@@ -22,6 +26,8 @@ final class DmsTable implements Table {
     static final Option<String> SUFFIX =
             Option.text("before-image-suffix", "The column-suffix of the rule add-before-image-columns.");
 
+    private static final int MOST_TWINS_TRIED = 16;
+
     final JsonTable columns;
 
     private final String prefix;
@@ -31,6 +37,7 @@ final class DmsTable implements Table {
     private final int[] newValues;
     private final int[] oldValues;
     private final @Nullable String unpaired;
+    private final @Nullable String unknownOld;
 
     DmsTable(JsonTable.Context context, Definition definition, JsonTable.Typing typing, Options options) {
         prefix = options.get(PREFIX);
@@ -49,7 +56,35 @@ final class DmsTable implements Table {
                 .filter(name -> isOld(name) && (isOld(stem(name)) || !indexes.containsKey(stem(name))))
                 .findFirst()
                 .orElse(null);
+        unknownOld = (prefix + suffix).isEmpty() ? null : findTwin(own);
         columns = new JsonTable(context, definition, own, typing);
+    }
+
+    /**
+     * A column of an old row whose prefix or suffix is not the one given, or null. The rule can copy every column, and a
+     * table's own columns hardly ever come in such pairs, as id and old_id with name and old_name do.
+     */
+    private static @Nullable String findTwin(List<String> names) {
+        if (names.size() < 4 || names.size() % 2 != 0) {
+            return null;
+        }
+        Set<String> all = new HashSet<>(names);
+        String shortest = Collections.min(names, Comparator.comparingInt(String::length));
+        return names.stream()
+                .filter(name -> name.length() > shortest.length() && name.contains(shortest))
+                .sorted(Comparator.comparingInt(String::length))
+                .limit(MOST_TWINS_TRIED)
+                .filter(twin -> {
+                    String start = twin.substring(0, twin.indexOf(shortest));
+                    String end = twin.substring(start.length() + shortest.length());
+                    return 2
+                                    * names.stream()
+                                            .filter(name -> all.contains(start + name + end))
+                                            .count()
+                            == names.size();
+                })
+                .findFirst()
+                .orElse(null);
     }
 
     private boolean isOld(String name) {
@@ -59,6 +94,13 @@ final class DmsTable implements Table {
 
     private String stem(String name) {
         return name.substring(prefix.length(), name.length() - suffix.length());
+    }
+
+    /** Refuses an update that seems to hold its old row under names that the options do not give. */
+    void checkHasNoOldRow(TableId table) {
+        if (unknownOld != null) {
+            throw inDoubt(table, unknownOld, "has another prefix or suffix than the options give");
+        }
     }
 
     /** A scanned row as one of the table. */

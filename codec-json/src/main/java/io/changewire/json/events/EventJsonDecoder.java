@@ -1,5 +1,6 @@
 package io.changewire.json.events;
 
+import static io.changewire.json.events.EventJsonDecoderProvider.UNTYPED_ROWS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,7 +11,6 @@ import io.changewire.DecodeException;
 import io.changewire.Heartbeat;
 import io.changewire.Limits;
 import io.changewire.Operation;
-import io.changewire.Option;
 import io.changewire.Options;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
@@ -38,22 +38,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the lines that {@link EventJsonEncoder} writes. */
 final class EventJsonDecoder implements MessageDecoder {
-    static final Option<Boolean> UNTYPED_ROWS = Option.flag(
-                    "untyped-rows",
-                    "Whether to read a row whose line has no columns member. Its decimals, times and bytes are then plain strings.")
-            .withDefault("false");
-
     private static final Map<String, ChangeEvent.Kind> KINDS = byWord(ChangeEvent.Kind.values());
     private static final Map<String, Operation> OPERATIONS = byWord(Operation.values());
     private static final Map<String, SchemaChange.Type> DDL_TYPES = byWord(SchemaChange.Type.values());
     private static final Map<String, TransactionMark.Type> MARKS = byWord(TransactionMark.Type.values());
     private static final String COLUMNS = "columns";
 
+    private final int maxColumns;
     private final boolean readsUntypedRows;
     private final boolean keepsInvalidDates;
     private final BoundedCache<String, RowSchema> schemas;
 
     EventJsonDecoder(Options options) {
+        maxColumns = options.get(Limits.MAX_COLUMNS);
         readsUntypedRows = options.get(UNTYPED_ROWS);
         keepsInvalidDates = options.get(Options.INVALID_DATES) == Options.InvalidDates.KEEP;
         schemas = BoundedCache.byValue(options.get(Limits.CACHE_BYTES), (key, schema) -> 512 + 64L * key.length());
@@ -77,7 +74,7 @@ final class EventJsonDecoder implements MessageDecoder {
     }
 
     /** The line's members. Its columns stay JSON text, by which their schema is remembered. */
-    private static Members parse(WireMessage message) throws IOException {
+    private Members parse(WireMessage message) throws IOException {
         byte[] bytes = message.array();
         int start = Jackson.afterByteOrderMark(message);
         if (!Utf8.isValid(bytes, start, message.end() - start)) {
@@ -92,11 +89,21 @@ final class EventJsonDecoder implements MessageDecoder {
             Map<String, @Nullable Object> members = new HashMap<>();
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 JsonToken token = parser.nextToken();
-                if (!name.equals(COLUMNS)) {
+                if (token == JsonToken.START_OBJECT && (name.equals("before") || name.equals("after"))) {
+                    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+                    for (String column = nextColumn(parser); column != null; column = nextColumn(parser)) {
+                        row.put(column, JsonTree.read(parser, parser.nextToken()));
+                    }
+                    members.put(name, row);
+                } else if (!name.equals(COLUMNS)) {
                     members.put(name, JsonTree.read(parser, token));
                 } else if (token == JsonToken.START_OBJECT) {
                     int from = (int) parser.currentTokenLocation().getByteOffset();
-                    int to = (int) parser.skipChildren().currentLocation().getByteOffset();
+                    while (nextColumn(parser) != null) {
+                        parser.nextToken();
+                        parser.skipChildren();
+                    }
+                    int to = (int) parser.currentLocation().getByteOffset();
                     members.put(name, Utf8.decode(bytes, start + from, to - from));
                 }
             }
@@ -111,6 +118,14 @@ final class EventJsonDecoder implements MessageDecoder {
                                     ? 0
                                     : Math.max(0, e.getLocation().getByteOffset()));
         }
+    }
+
+    private @Nullable String nextColumn(JsonParser parser) throws IOException {
+        String name = parser.nextFieldName();
+        if (name != null && parser.getParsingContext().getEntryCount() > maxColumns) {
+            throw Limits.tooManyColumns(maxColumns);
+        }
+        return name;
     }
 
     private ChangeEvent event(Members line, int length) {

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 final class ScalarReader {
     private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
     private static final Set<String> INFINITE_DATES = Set.of("infinity", "-infinity");
-    private static final String FIXED_BINARY = "BINARY(";
+
     // PostgreSQL's intervals go past the hours that MySQL's TIME holds.
     private static final Pattern TIME = Pattern.compile("(-?)(\\d{2,16}):([0-5]\\d):([0-5]\\d(?:\\.\\d{1,9})?)");
 
@@ -67,8 +67,9 @@ final class ScalarReader {
 
     /** As in every other format, a BINARY(n) has its full length. */
     private static byte[] padded(byte[] value, ColumnType type) {
-        boolean isFixed = type.declared().regionMatches(true, 0, FIXED_BINARY, 0, FIXED_BINARY.length());
-        return isFixed ? MySqlType.parse(type.declared()).pad(value) : value;
+        return value.length < type.length().orElse(0)
+                ? MySqlType.parse(type.declared()).pad(value)
+                : value;
     }
 
     static DecodeException mismatch(Kind kind) {

@@ -2,20 +2,20 @@ package io.changewire.json.io;
 
 import io.changewire.WireMessage;
 import io.changewire.internal.bytes.ByteRun;
+import io.changewire.internal.flat.FlatFields;
 import java.util.List;
 
 /** Finds the fields that Debezium appends to a flattened row. They outweigh any column that is named like a member. */
 final class FlatMarkers {
-    private static final List<String> NAMES =
-            List.of("__op", "__deleted", "__table", "__db", "__lsn", "__ts_ms", "__source_ts_ms", "__source_table");
-    private static final List<ByteRun> KEYS =
-            NAMES.stream().map(name -> ByteRun.of('"' + name + "\":")).toList();
+    private static final List<ByteRun> KEYS = FlatFields.DEBEZIUMS_SIGNS.stream()
+            .map(name -> ByteRun.of('"' + name + "\":"))
+            .toList();
     private static final int FARTHEST = 1024;
 
     private FlatMarkers() {}
 
     static boolean isMarker(String name) {
-        return NAMES.contains(name);
+        return FlatFields.DEBEZIUMS_SIGNS.contains(name);
     }
 
     /** Whether a marker is among the scalar members with which the message ends. */

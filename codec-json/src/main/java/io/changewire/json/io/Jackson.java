@@ -19,7 +19,7 @@ public final class Jackson {
     private static final ByteRun BYTE_ORDER_MARK = ByteRun.of("\uFEFF");
 
     // For small reads, by any thread.
-    private static final JsonFactory SHARED = forMessages();
+    private static final MessageParsers SHARED = new MessageParsers();
 
     private Jackson() {}
 
@@ -31,7 +31,7 @@ public final class Jackson {
 
     /** A parser of part of a message. */
     public static JsonParser parser(byte[] bytes, int offset, int length) throws IOException {
-        return SHARED.createParser(bytes, offset, length);
+        return SHARED.open(bytes, offset, length, length);
     }
 
     /** A factory for files as people save them: in any Unicode encoding, and perhaps with comments. */
@@ -43,7 +43,7 @@ public final class Jackson {
     }
 
     /** A factory for single messages. They are UTF-8, since other encodings give no byte offsets. */
-    public static JsonFactory forMessages() {
+    static JsonFactory forMessages() {
         return common(Integer.MAX_VALUE, Limits.MAX_NESTING)
                 .disable(JsonFactory.Feature.CHARSET_DETECTION)
                 .build();

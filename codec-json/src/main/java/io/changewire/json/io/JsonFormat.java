@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.changewire.WireMessage;
 import io.changewire.internal.bytes.ByteRun;
 import io.changewire.internal.bytes.Bytes;
+import io.changewire.internal.framing.SchemaIdPrefix;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -35,6 +36,7 @@ public enum JsonFormat {
             new Sign("\"schema\":{\"dataColumn\"", ALIYUN),
             new Sign("\"pkNames\":", CANAL),
             new Sign("\"kind\":\"row\"", EVENTS));
+    private static final ByteRun CANALS_START = ByteRun.of("{\"data\":[");
     // GoldenGate has a before too, but writes its table first.
     private static final ByteRun DEBEZIUMS_START = ByteRun.of("{\"before\":");
     private static final ByteRun DMS_START = ByteRun.of("{\"data\":{");
@@ -116,6 +118,9 @@ public enum JsonFormat {
     private static @Nullable JsonFormat toldByUsualStart(byte[] bytes, int start, int end) {
         if (start == end || bytes[start] != '{') {
             return null;
+        }
+        if (CANALS_START.isAt(bytes, start, end)) {
+            return CANAL;
         }
         if (DEBEZIUMS_START.isAt(bytes, start, end)) {
             return DEBEZIUM;

@@ -57,7 +57,8 @@ final class Escapes {
             long plain = (Long.lowestOneBit(stops) >>> 7) - 1;
             int count = Bytes.firstSetByte(stops);
             int letter = bytes[at + count + 1] & 0xFF;
-            Bytes.putWord(bytes, to, (word & plain) | (Bytes.word(bytes, to) & ~plain));
+            // Far enough behind the stop a whole word does no harm, and saves loading what was just stored.
+            Bytes.putWord(bytes, to, at - to >= Long.BYTES ? word : (word & plain) | (Bytes.word(bytes, to) & ~plain));
             at += count;
             to += count;
             if ((byte) (word >>> (count * Byte.SIZE)) == '"') {

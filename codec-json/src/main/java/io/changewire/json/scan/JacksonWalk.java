@@ -35,6 +35,8 @@ final class JacksonWalk {
         }
     }
 
+    private static final int MOST_UNKNOWN_MEMBERS = 1024;
+
     final Definition definition;
     final List<Part> parts = new ArrayList<>(32);
 
@@ -93,6 +95,10 @@ final class JacksonWalk {
             if (member == null ? !unknownNames.add(name) : isAlreadyRead(member)) {
                 throw failure("the message has a duplicate key")
                         .advise(member == null ? "it is not one of the format's" : "it is '" + name + "'");
+            }
+            // So many members can only be the columns of a flattened row.
+            if (unknownNames.size() > MOST_UNKNOWN_MEMBERS && unknownNames.size() > maxColumns) {
+                throw Limits.tooManyColumns(maxColumns).at(tokenStart());
             }
             JsonToken token = parser.nextToken();
             definition.hasUnknownMembers |= member == null;

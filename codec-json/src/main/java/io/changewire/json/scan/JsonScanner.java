@@ -2,13 +2,13 @@ package io.changewire.json.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import io.changewire.Limits;
 import io.changewire.Options;
 import io.changewire.WireMessage;
 import io.changewire.internal.cache.CacheBudget;
 import io.changewire.json.io.Jackson;
+import io.changewire.json.io.MessageParsers;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -24,9 +24,6 @@ public final class JsonScanner<T extends Table> {
     // Learning costs more than reading. Each shape spends a credit, and each match earns one back.
     private static final int MOST_CREDIT = 4096;
     private static final int MISSES_PER_FREE_CREDIT = 64;
-    // Jackson's factory remembers the names that it reads, and copies them all for each new one. So it is replaced
-    // after this many bytes.
-    private static final int BYTES_PER_FACTORY = 1 << 14;
 
     private final MessageBuffer buffer = new MessageBuffer();
     private final Grammar grammar;
@@ -37,10 +34,9 @@ public final class JsonScanner<T extends Table> {
     private final ShapeIndex<T> shapes;
     private final Variation variation = new Variation();
     private final Runs runs = new Runs();
-    private final Containers containers = new Containers(this::factory);
+    private final MessageParsers parsers = new MessageParsers();
+    private final Containers containers = new Containers(parsers);
 
-    private JsonFactory factory = Jackson.forMessages();
-    private long bytesReadByFactory;
     private int credit = MOST_CREDIT;
     private int misses;
     // After two messages of one shape, the next is tried with it before any look-up.
@@ -115,9 +111,8 @@ public final class JsonScanner<T extends Table> {
     private Scan<T> walk(WireMessage message, byte[] bytes) throws IOException {
         Scan<T> scan = new Scan<>(grammar, bytes, message.length());
         int origin = Jackson.afterByteOrderMark(message) - message.offset();
-        bytesReadByFactory += message.length();
         JacksonWalk walk;
-        try (JsonParser parser = factory().createParser(bytes, origin, scan.length - origin)) {
+        try (JsonParser parser = parsers.open(bytes, origin, scan.length - origin, scan.length)) {
             walk = new JacksonWalk(grammar, scan, parser, origin, maxColumns);
             walk.readMessage(grammar);
         }
@@ -152,16 +147,6 @@ public final class JsonScanner<T extends Table> {
         }
         credit--;
         return true;
-    }
-
-    private JsonFactory factory() {
-        // The size of a container is not known here, so each counts as a small message.
-        bytesReadByFactory += 256;
-        if (bytesReadByFactory > BYTES_PER_FACTORY) {
-            factory = Jackson.forMessages();
-            bytesReadByFactory = 0;
-        }
-        return factory;
     }
 
     /** Forgets every shape. */

@@ -88,7 +88,7 @@ final class MemberSet {
 
     private HashIndex<Entry> index() {
         HashIndex<Entry> entries = new HashIndex<>();
-        byte[] bytes = MessageBuffer.copyOf(whole.toByteArray());
+        byte[] bytes = MessageBuffer.copyOf(whole.toByteArray(), 0, whole.length());
         int end = whole.length();
         int at = 0;
         for (boolean loose : looseValues) {

@@ -1,7 +1,6 @@
 package io.changewire.json.scan;
 
 import io.changewire.WireMessage;
-import java.util.Arrays;
 
 /**
  * Gives a message an array in which it starts at 0, and is followed by a byte that UTF-8 never holds and then by room.
@@ -17,8 +16,10 @@ final class MessageBuffer {
     private byte[] kept = new byte[1 << 12];
 
     /** A copy of other bytes, laid out like a message. */
-    static byte[] copyOf(byte[] json) {
-        return stopped(Arrays.copyOf(json, json.length + ROOM), json.length);
+    static byte[] copyOf(byte[] json, int offset, int length) {
+        byte[] copy = new byte[length + ROOM];
+        System.arraycopy(json, offset, copy, 0, length);
+        return stopped(copy, length);
     }
 
     /** A copy of the message, which the next one may overwrite. */

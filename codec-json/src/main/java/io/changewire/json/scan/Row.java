@@ -41,7 +41,12 @@ public final class Row {
 
     /** Applies a test to a column's token, as a span of the message. Call it before the row becomes an image. */
     public boolean test(Scan<?> scan, int column, TokenTest test) {
-        return test.test(scan.bytes, Cells.moved(cells[column], start));
+        return test.test(scan.bytes, token(column));
+    }
+
+    /** The token of a column that has a value, as a span of {@link Scan#bytes()}. */
+    public long token(int column) {
+        return Cells.moved(cells[column], start);
     }
 
     /** A test of a token where it lies. */

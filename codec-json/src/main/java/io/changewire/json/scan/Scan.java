@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.changewire.DecodeException;
 import io.changewire.Source;
+import io.changewire.WireMessage;
 import io.changewire.internal.bytes.ByteRun;
 import io.changewire.internal.bytes.Bytes;
 import io.changewire.internal.bytes.Digits;
@@ -61,6 +62,11 @@ public final class Scan<T extends Table> {
         }
     }
 
+    /** The array that tokens point into. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
     public T table() {
         return requireNonNull(table);
     }
@@ -83,6 +89,11 @@ public final class Scan<T extends Table> {
     /** Whether any value in a row is a number, true or false, without quotes. */
     public boolean hasBareValues() {
         return hasBareValues;
+    }
+
+    /** The token of a scalar that has a value, as a span of {@link #bytes()}. */
+    public long token(Member member) {
+        return values[member.slot];
     }
 
     /** Whether a scalar or an object is there, even if as null. */
@@ -119,6 +130,17 @@ public final class Scan<T extends Table> {
     public String text(Member member, RepeatedText repeated) {
         long token = values[member.slot];
         return Cells.tag(token) == Tokens.ESCAPED ? text(member) : repeated.of(bytes, token);
+    }
+
+    /** The UTF-8 of {@link #text(Member)}, for a scalar that has a value and holds a message of its own. */
+    public WireMessage utf8(Member member) {
+        long token = values[member.slot];
+        byte[] string = Tokens.copyOfString(bytes, token);
+        long text = Escapes.undo(string, 0, 0);
+        if (Cells.tag(text) == Tokens.BROKEN) {
+            throw failure(member, "is not valid UTF-8");
+        }
+        return WireMessage.of(string, Cells.offset(text), Cells.length(text));
     }
 
     /** Sets the position from a scalar of the form {@code file:offset}. */

@@ -82,11 +82,32 @@ final class TokenMatcher {
             if (at < 0) {
                 return Tokens.MISS;
             }
+            at = skipEscapedQuotes(bytes, at);
         }
         if ((seen & Bytes.HIGH_BITS) == 0) {
             return Cells.tagged(Cells.span(from, at - from), tag == Tokens.STRING ? Tokens.ASCII : tag);
         }
         return Utf8.isValid(bytes, from, at - from) ? Cells.tagged(Cells.span(from, at - from), tag) : Tokens.MISS;
+    }
+
+    /** Passes over words of ASCII whose only escapes are quotes, which is most of a string that holds JSON. */
+    private static int skipEscapedQuotes(byte[] bytes, int from) {
+        int at = from;
+        long carried = 0;
+        while (true) {
+            long word = Bytes.word(bytes, at);
+            long backslashes = equalBytes(word, '\\');
+            if ((word & Bytes.HIGH_BITS) != 0 || (backslashes << Byte.SIZE | carried) != equalBytes(word, '"')) {
+                return carried == 0 ? at : at - 1;
+            }
+            carried = backslashes >>> (Long.SIZE - Byte.SIZE);
+            at += Long.BYTES;
+        }
+    }
+
+    /** The top bit of every byte that is this one, in a word of ASCII. */
+    private static long equalBytes(long word, char wanted) {
+        return ~((word ^ (wanted * Bytes.ONES)) + ~Bytes.HIGH_BITS) & Bytes.HIGH_BITS;
     }
 
     /** The caller's next check is for a delimiter, which refuses {@code nullx} and {@code 01}. */

@@ -92,8 +92,14 @@ public final class Tokens {
         if (Cells.tag(token) != ESCAPED) {
             return Utf8.decode(bytes, Cells.offset(token), Cells.length(token));
         }
-        byte[] string = MessageBuffer.copyOf(Arrays.copyOfRange(bytes, Cells.offset(token), Cells.end(token) + 1));
-        string[Cells.length(token)] = '"';
+        byte[] string = copyOfString(bytes, token);
         return text(string, Escapes.undo(string, 0, 0));
+    }
+
+    /** A token's bytes and a closing quote, laid out for {@link Escapes#undo}. */
+    static byte[] copyOfString(byte[] bytes, long token) {
+        byte[] string = MessageBuffer.copyOf(bytes, Cells.offset(token), Cells.length(token) + 1);
+        string[Cells.length(token)] = '"';
+        return string;
     }
 }

@@ -6,6 +6,7 @@ import io.changewire.TableId;
 import io.changewire.internal.cache.CacheBudget;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellSchema;
+import io.changewire.internal.connect.ShownDefaults;
 import io.changewire.internal.table.TableFacts;
 import io.changewire.internal.table.TableFilter;
 import io.changewire.json.scan.Definition;
@@ -113,7 +114,7 @@ public final class JsonTable implements Table {
         long weight = 0;
         for (String field : fields) {
             Typed typed = typing.of(id, field);
-            if (typing.isNullByDefault(field)) {
+            if (typing.isNullByDefault(field) && ShownDefaults.include(id, typed.reader.type())) {
                 nullByDefault.add(typed.name);
             }
             schema.column(typed.name, typed.reader.type());
@@ -128,6 +129,6 @@ public final class JsonTable implements Table {
                         .map(field -> columnNames.getOrDefault(field, field))
                         .toList()),
                 readers,
-                Set.copyOf(nullByDefault));
+                nullByDefault);
     }
 }

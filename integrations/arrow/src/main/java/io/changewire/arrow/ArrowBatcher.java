@@ -43,7 +43,7 @@ public final class ArrowBatcher implements AutoCloseable {
     private ArrowBatcher(Builder builder) {
         decoder = builder.decoder;
         endsBatches = builder.wantedEvents;
-        layout = new Layout(Set.copyOf(builder.parts), builder.asText, builder.interleaves);
+        layout = new Layout(Set.copyOf(builder.parts), builder.beforeImages, builder.asText, builder.interleaves);
         pending = new PendingBatches(
                 layout, builder.maxRows, builder.maxBytes, builder.allocator, builder.batches, builder.otherEvents);
     }
@@ -117,6 +117,11 @@ public final class ArrowBatcher implements AutoCloseable {
         return others;
     }
 
+    /** Gives the next event this number in {@code _seq}, from which the later ones count on. */
+    public void continueAt(long nextSequence) {
+        sequence = nextSequence;
+    }
+
     /** The Arrow schema of the batches that have rows of this schema, for a file or a table that may get no rows. */
     public Schema arrowSchema(RowSchema rows) {
         return new TableBuffer(rows, layout, new Heap()).arrowSchema;
@@ -151,6 +156,7 @@ public final class ArrowBatcher implements AutoCloseable {
         private final Set<Layout.Part> parts = EnumSet.of(Layout.Part.CHANGE);
         private ObjLongConsumer<ChangeEvent> otherEvents = (event, sequence) -> {};
         private Predicate<ChangeEvent> wantedEvents = ArrowBatcher::altersTables;
+        private Predicate<RowSchema> beforeImages = schema -> false;
         private BiPredicate<TableId, Column> asText = (table, column) -> false;
         private boolean interleaves;
         private int maxRows = 8192;
@@ -183,7 +189,12 @@ public final class ArrowBatcher implements AutoCloseable {
 
         /** Adds the columns {@code _before} and {@code _before_absent}, which hold an update's old row. */
         public Builder beforeImages() {
-            parts.add(Layout.Part.BEFORE);
+            return beforeImages(schema -> true);
+        }
+
+        /** As {@link #beforeImages()}, only for the matching schemas, such as those without a key. */
+        public Builder beforeImages(Predicate<RowSchema> schemas) {
+            beforeImages = requireNonNull(schemas, "schemas");
             return this;
         }
 

@@ -6,9 +6,11 @@ import io.changewire.TableId;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
 /** Which columns the user wants in a batch, which of the table's as text, and which rows may wait side by side. */
-record Layout(Set<Part> parts, BiPredicate<TableId, Column> asText, boolean interleaves) {
+record Layout(
+        Set<Part> parts, Predicate<RowSchema> beforeImages, BiPredicate<TableId, Column> asText, boolean interleaves) {
     /** Rows whose schemas have equal lanes reach the consumer in order. */
     Object lane(RowSchema schema) {
         return interleaves
@@ -22,7 +24,6 @@ record Layout(Set<Part> parts, BiPredicate<TableId, Column> asText, boolean inte
     enum Part {
         CHANGE,
         OFFSETS,
-        SOURCE,
-        BEFORE
+        SOURCE
     }
 }

@@ -2,11 +2,13 @@ package io.changewire.arrow;
 
 import io.changewire.ColumnType;
 import io.changewire.DecodeException;
+import io.changewire.RowImage;
 import io.changewire.RowSchema;
 import io.changewire.internal.cell.CellRow;
 import io.changewire.internal.value.Conversions;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** Lists, maps and records. */
@@ -123,6 +125,14 @@ final class NestedColumns {
             }
             size++;
             return anyAbsent;
+        }
+
+        /** Appends a record of some columns, each from the image that holds it. */
+        void putColumns(int[] columns, IntFunction<RowImage> holders) {
+            for (int child = 0; child < columns.length; child++) {
+                children.get(child).append(CellRow.of(holders.apply(columns[child])), columns[child]);
+            }
+            size++;
         }
     }
 }

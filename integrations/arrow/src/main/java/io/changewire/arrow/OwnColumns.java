@@ -75,7 +75,7 @@ final class OwnColumns {
         if (layout.parts().contains(Layout.Part.SOURCE)) {
             addSourceFacts();
         }
-        if (layout.parts().contains(Layout.Part.BEFORE) && schema.size() > 0) {
+        if (layout.beforeImages().test(schema) && schema.size() > 0) {
             addBeforeImage();
         }
     }
@@ -234,12 +234,7 @@ final class OwnColumns {
         private void appendOldKey(RowChange change, RowImage before, int index) {
             NestedColumns.Records keys = requireNonNull(oldKeys);
             keys.padTo(index);
-            for (int part = 0; part < key.length; part++) {
-                keys.children
-                        .get(part)
-                        .append(CellRow.of(before.isPresent(key[part]) ? before : change.row()), key[part]);
-            }
-            keys.size++;
+            keys.putColumns(key, column -> before.isPresent(column) ? before : change.row());
         }
     }
 }

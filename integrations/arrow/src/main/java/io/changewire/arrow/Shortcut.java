@@ -3,7 +3,6 @@ package io.changewire.arrow;
 import static io.changewire.internal.cell.CellReader.NO_LONG;
 
 import io.changewire.internal.cell.CellRow;
-import io.changewire.internal.value.Temporals;
 
 /**
  * How a column's reader gives a value as one long, its <em>slot</em>, without making an object. The slot of text is
@@ -47,7 +46,7 @@ record Shortcut(Way way, int scale, long largest) {
         }
         return switch (way) {
             case MICROS -> row.tryMicros(column);
-            case DAYS -> days(row.tryMicros(column));
+            case DAYS -> row.tryDays(column);
             case FLOAT -> floatBits(row.tryDouble(column));
             case DOUBLE -> doubleBits(row.tryDouble(column));
             default -> NO_LONG;
@@ -56,10 +55,6 @@ record Shortcut(Way way, int scale, long largest) {
 
     private long within(long value) {
         return Math.abs(value) <= largest ? value : NO_LONG;
-    }
-
-    private static long days(long micros) {
-        return micros == NO_LONG ? NO_LONG : micros / Temporals.MICROS_PER_DAY;
     }
 
     private static long floatBits(double value) {

@@ -12,7 +12,6 @@ import io.changewire.cli.pipeline.Pipeline;
 import io.changewire.cli.terminal.Console;
 import io.changewire.internal.option.OptionKeys;
 import io.changewire.jdbc.JdbcSink;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,7 +29,7 @@ import picocli.CommandLine.Option;
             "Put the password in the environment variable " + ApplyCommand.PASSWORD_VARIABLE
                     + ", or as jdbc.password in",
             "the --options-file. The other options are jdbc.user, job, table-names, truncate-and-drop,",
-            "accept-gaps, convert-in-target, batch-size and retry-seconds."
+            "accept-gaps, accept-untyped, ignore-cascade, convert-in-target, batch-size and retry-seconds."
         })
 final class ApplyCommand extends ReadingCommand {
     static final String PASSWORD_VARIABLE = "CHANGEWIRE_JDBC_PASSWORD";
@@ -51,14 +50,13 @@ final class ApplyCommand extends ReadingCommand {
 
     @Override
     void run(Providers providers, Map<String, String> options) {
-        var ofDecoder = checked(() -> providers.decoderOptions(format));
-        Map<String, String> forDecoder = checked(() -> {
-            OptionKeys.requireKnown(options, "", "format " + format, List.of(ofDecoder, JdbcSink.options()));
-            return OptionKeys.declaredBy(ofDecoder, options);
-        });
+        Map<String, String> forDecoder = forDecoder(providers, options, JdbcSink.options());
         Map<String, String> forSink = OptionKeys.declaredBy(JdbcSink.options(), options);
         String topic = kafka.topic();
         forSink.putIfAbsent("job", topic == null ? "files" : topic);
+        if (forDecoder.containsKey("column-types")) {
+            forSink.putIfAbsent("accept-untyped", "true");
+        }
         String password = System.getenv(PASSWORD_VARIABLE);
         if (password != null) {
             forSink.putIfAbsent("jdbc.password", password);
@@ -77,7 +75,7 @@ final class ApplyCommand extends ReadingCommand {
         if (limit != Pipeline.NO_LIMIT) {
             apply.completeMessagesWith(decoder);
         }
-        return kafka.source(console, new Resumption(apply, decoder));
+        return kafka.source(console, decoder, new Resumption(apply));
     }
 
     @Override

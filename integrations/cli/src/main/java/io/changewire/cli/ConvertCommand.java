@@ -1,8 +1,11 @@
 package io.changewire.cli;
 
 import io.changewire.Providers;
+import io.changewire.cli.export.FileType;
 import io.changewire.cli.terminal.Console;
+import io.changewire.cli.terminal.Failure;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -34,6 +37,11 @@ final class ConvertCommand extends ReadingCommand {
 
     @Override
     void run(Providers providers, Map<String, String> options) {
+        if (Stream.of(FileType.values()).anyMatch(type -> type.toString().equals(target))
+                && providers.encoders().stream()
+                        .noneMatch(encoder -> encoder.format().equals(target))) {
+            throw Failure.badUsage(target + " holds tables, not messages; use 'changewire export --as " + target + "'");
+        }
         convertTo(target, providers, options);
     }
 }

@@ -1,12 +1,15 @@
 package io.changewire.cli;
 
+import io.changewire.ChangeDecoder;
 import io.changewire.Providers;
 import io.changewire.cli.export.Export;
 import io.changewire.cli.export.FileType;
+import io.changewire.cli.export.Rehearsal;
 import io.changewire.cli.export.Settings;
+import io.changewire.cli.export.TextColumns;
+import io.changewire.cli.input.MessageSource;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
-import io.changewire.internal.option.OptionKeys;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -56,15 +59,17 @@ final class ExportCommand extends ReadingCommand {
             throw Failure.badUsage(
                     "--before-images and --source-facts describe changes, so they do not go with --latest");
         }
-        Map<String, String> forDecoder = checked(() -> {
-            var ofDecoder = providers.decoderOptions(format);
-            OptionKeys.requireKnown(
-                    options, "", "format " + format, List.of(ofDecoder, List.of(Settings.TEXT_COLUMNS)));
-            Settings.TEXT_COLUMNS.valueIn(options);
-            return OptionKeys.declaredBy(ofDecoder, options);
-        });
+        Rehearsal.start(type);
+        Map<String, String> forDecoder = forDecoder(providers, options, List.of(TextColumns.OPTION));
+        checked(() -> TextColumns.OPTION.valueIn(options));
         Settings settings = new Settings(
                 folder, type, latest, kafka.areGiven(), kafka.follows(), beforeImages, sourceFacts, options);
         read(providers, forDecoder, () -> Export.open(settings, console));
+    }
+
+    /** A TRUNCATE or a change of key concerns rows in other partitions, so the files need one order for them all. */
+    @Override
+    MessageSource kafkaSource(ChangeDecoder decoder) {
+        return kafka.source(console, decoder, null);
     }
 }

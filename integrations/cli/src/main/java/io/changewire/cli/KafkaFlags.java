@@ -1,5 +1,6 @@
 package io.changewire.cli;
 
+import io.changewire.ChangeDecoder;
 import io.changewire.cli.input.KafkaSettings;
 import io.changewire.cli.input.KafkaSource;
 import io.changewire.cli.input.MessageSource;
@@ -22,7 +23,10 @@ final class KafkaFlags {
             description = "A topic to read instead of files. No offsets are committed.")
     private @Nullable String topic;
 
-    @Option(names = "--from-beginning", order = 42, description = "Start at the topic's oldest message, not its end.")
+    @Option(
+            names = "--from-beginning",
+            order = 42,
+            description = "Start at the topic's oldest message, not its end. apply needs no such flag.")
     private boolean fromBeginning;
 
     @Option(names = "--follow", order = 43, description = "Wait for new messages until Ctrl-C.")
@@ -48,7 +52,7 @@ final class KafkaFlags {
         return topic;
     }
 
-    MessageSource source(Console console, @Nullable Resumption resumption) {
+    MessageSource source(Console console, @Nullable ChangeDecoder forMerging, @Nullable Resumption resumption) {
         if (topic == null) {
             throw Failure.badUsage("reading from Kafka needs --topic");
         }
@@ -56,6 +60,6 @@ final class KafkaFlags {
         if (!fromBeginning && !follow && resumption == null) {
             console.report("reading starts and stops at the topic's end; add --from-beginning or --follow");
         }
-        return new KafkaSource(settings, resumption, console);
+        return new KafkaSource(settings, forMerging, resumption, console);
     }
 }

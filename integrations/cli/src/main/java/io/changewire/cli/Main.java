@@ -49,6 +49,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        // The library's warnings then look like the command's own, and logging is still set up only if there is one.
+        System.getProperties().putIfAbsent("java.util.logging.SimpleFormatter.format", "changewire: %5$s%n");
         // System.out would swallow the error of a closed pipe or a full disk.
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         System.exit(run(new Console(System.in, out, System.err, Terminal.ofThisProcess()), args));
@@ -63,6 +65,7 @@ public final class Main {
         try {
             return withCommands(console, args)
                     .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
                     .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF))
                     .setOut(new PrintWriter(new OutputStreamWriter(console.out(), UTF_8), true))
                     .setErr(console.err())
@@ -138,7 +141,10 @@ public final class Main {
             // A reader such as head that has seen enough is no failure.
             return Console.isClosedPipe(cause)
                     ? CommandLine.ExitCode.OK
-                    : explain(Failure.badData("cannot write the output: " + Failure.reason(cause)), args, console);
+                    : explain(
+                            Failure.badData("cannot write the output: " + Failure.reason(cause) + "; it is incomplete"),
+                            args,
+                            console);
         }
         throw e;
     }

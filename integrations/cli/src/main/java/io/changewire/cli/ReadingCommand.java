@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -53,7 +54,8 @@ abstract class ReadingCommand implements Runnable {
             paramLabel = "NAME",
             order = 11,
             completionCandidates = Names.OfFramings.class,
-            description = "How a file holds its messages: lines, frames, json or whole. Default: recognise it.")
+            description =
+                    "How a file holds its messages: lines, frames, json, avro-container or whole. Default: recognise it.")
     private @Nullable String framing;
 
     @Option(names = "--limit", paramLabel = "N", order = 22, description = "Stop after N events.")
@@ -71,7 +73,7 @@ abstract class ReadingCommand implements Runnable {
             names = "--threads",
             paramLabel = "N",
             order = 91,
-            description = "Threads that decode. Default: a core each.")
+            description = "Threads that decode. Default: one for each core, up to 8.")
     private int threads = defaultThreads();
 
     @Mixin
@@ -112,12 +114,11 @@ abstract class ReadingCommand implements Runnable {
     /** Writes the events in a format. An option goes to each side that declares it. */
     final void convertTo(String target, Providers providers, Map<String, String> options) {
         var ofEncoder = checked(() -> providers.encoderOptions(target));
-        var ofDecoder = checked(() -> providers.decoderOptions(format));
+        Map<String, String> forDecoder = forDecoder(
+                providers,
+                options,
+                Stream.concat(ofEncoder.stream(), Omissions.OPTIONS.stream()).toList());
         Map<String, String> forEncoder = OptionKeys.declaredBy(ofEncoder, options);
-        Map<String, String> forDecoder = checked(() -> {
-            OptionKeys.requireKnown(options, "", "format " + format, List.of(ofDecoder, ofEncoder, Omissions.OPTIONS));
-            return OptionKeys.declaredBy(ofDecoder, options);
-        });
         if (!providers.encoder(target).framing().isText() && console.outputIsTerminal()) {
             throw Failure.badUsage(target + " is binary, so it is not written to a terminal; redirect the output");
         }
@@ -129,6 +130,16 @@ abstract class ReadingCommand implements Runnable {
                 + ": " + target + " has no place for them"));
     }
 
+    /** The decoder's share of the options. One that neither the decoder nor the others declare is bad usage. */
+    final Map<String, String> forDecoder(
+            Providers providers, Map<String, String> options, List<io.changewire.Option<?>> ofOthers) {
+        return checked(() -> {
+            var ofDecoder = providers.decoderOptions(format);
+            OptionKeys.requireKnown(options, "", "format " + format, List.of(ofDecoder, ofOthers));
+            return OptionKeys.declaredBy(ofDecoder, options);
+        });
+    }
+
     /** Reads the input into an output, and counts by kind the events that it had no place for. */
     final Map<ChangeEvent.Kind, Long> read(
             Providers providers, Map<String, String> forDecoder, Supplier<Output> newOutput) {
@@ -136,8 +147,12 @@ abstract class ReadingCommand implements Runnable {
         MessageSource source = source(providers, decoder, forDecoder);
         try (DeadLetters deadLetters = deadLetterFile == null ? null : new DeadLetters(deadLetterFile, files, console);
                 Output output = checked(newOutput)) {
-            var leftOut = new Pipeline(decoder, output, deadLetters, limit, console).run(source, threads);
+            Pipeline pipeline = new Pipeline(decoder, output, deadLetters, limit, console);
+            var leftOut = pipeline.run(source, threads);
             output.end();
+            if (forDecoder.containsKey(Options.INCLUDE_TABLES.key()) && pipeline.foundNoTable()) {
+                console.report("no table matched include-tables; 'changewire inspect' lists the input's tables");
+            }
             return leftOut;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -166,7 +181,7 @@ abstract class ReadingCommand implements Runnable {
 
     /** A command that goes on where it stopped overrides this and {@link #fileSource}. */
     MessageSource kafkaSource(ChangeDecoder decoder) {
-        return kafka.source(console, null);
+        return kafka.source(console, null, null);
     }
 
     MessageSource fileSource(MessageSource source) {

@@ -1,5 +1,6 @@
 package io.changewire.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,12 +10,18 @@ import io.changewire.testing.database.Database;
 import io.changewire.testing.database.Server;
 import io.changewire.testing.kafka.Broker;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -137,6 +144,78 @@ class ApplyIT {
 
         assertThat(Run.of(arguments(target.url(), topic)).err()).contains("applied 0 row changes");
         assertEachRowTwice(target, ROWS + 100);
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @EnumSource
+    void killedAmidDdlAndBadMessagesItLosesNothing(Server server, @TempDir Path folder) throws Exception {
+        Database source = Server.MARIADB.newDatabase();
+        Database target = server.newDatabase();
+        String topic = "ddl-kills-" + server;
+        List<String> messages = historyWithDdl(source, 60);
+        broker.createTopic(topic, 1);
+        broker.send(messages.stream()
+                .map(text -> new ProducerRecord<byte[], byte[]>(topic, text.getBytes(UTF_8)))
+                .toList());
+        Random random = new Random(3);
+        Set<String> setAside = new HashSet<>();
+
+        int kills = 0;
+        for (boolean isDone = false; !isDone; ) {
+            Path dead = folder.resolve("dead" + kills);
+            Process process = process(
+                            target, topic, "--format", "canal-json", "--dead-letter", dead, "-o", "batch-size=2")
+                    .redirectError(Redirect.DISCARD)
+                    .start();
+            try {
+                long goal = offset(target) + 1 + random.nextInt(40);
+                while (process.isAlive() && offset(target) < goal) {
+                    Thread.sleep(random.nextInt(10));
+                }
+                isDone = !process.isAlive();
+                kills += isDone ? 0 : 1;
+            } finally {
+                process.destroyForcibly().waitFor();
+            }
+            assertThat(!isDone || process.exitValue() == 0).isTrue();
+            Matcher bad = Pattern.compile("\\{bad \\d+;").matcher(Files.readString(dead, ISO_8859_1));
+            bad.results().forEach(found -> setAside.add(found.group()));
+        }
+
+        assertThat(kills).isGreaterThan(3);
+        assertThat(setAside).hasSize(60);
+        assertThat(source.tables())
+                .allSatisfy(table -> assertThat(target.rows(table)).isEqualTo(source.rows(table)));
+    }
+
+    private static long offset(Database target) {
+        return target.tables().contains("changewire_offsets")
+                ? Long.parseLong(target.query("SELECT coalesce(max(next_offset), 0) FROM changewire_offsets")
+                        .get(0)
+                        .get(0))
+                : 0;
+    }
+
+    /** Runs statements that give another result if they run twice, and returns their messages with bad ones between. */
+    private static List<String> historyWithDdl(Database source, int rounds) {
+        List<String> messages = new ArrayList<>();
+        Consumer<String> ddl = sql -> {
+            source.execute(sql);
+            messages.add("""
+                    {"type":"QUERY","isDdl":true,"database":"shop","table":"","es":%d,"sql":"%s"}""".formatted(1_700_000_000_000L + 1000L * messages.size(), sql));
+        };
+        ddl.accept("CREATE TABLE log (a INT, b INT)");
+        ddl.accept("CREATE TABLE other (a INT, b INT)");
+        for (int round = 0; round < rounds; round++) {
+            source.execute("INSERT INTO log (a, b) VALUES (" + round + ", 0)");
+            messages.add("""
+                    {"type":"INSERT","database":"shop","table":"log","mysqlType":{"a":"int","b":"int"},"data":[{"a":"%d","b":"0"}]}""".formatted(round));
+            messages.add("{bad " + round + ";");
+            ddl.accept("ALTER TABLE log CHANGE a b INT, CHANGE b a INT, ADD c" + round + " INT DEFAULT " + round);
+            ddl.accept("RENAME TABLE log TO swap, other TO log, swap TO other");
+        }
+        return messages;
     }
 
     /** Each table's DDL is in partition 0, and its rows in the others, which a consumer reads in any order. */

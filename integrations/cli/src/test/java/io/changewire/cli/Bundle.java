@@ -18,4 +18,12 @@ final class Bundle {
                 .map(String::valueOf)
                 .toList());
     }
+
+    /** The process under one of the shell's limits, such as {@code -n 64}. */
+    static ProcessBuilder limited(String limit, ProcessBuilder java) {
+        java.command(Stream.concat(
+                        Stream.of("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash"), java.command().stream())
+                .toList());
+        return java;
+    }
 }

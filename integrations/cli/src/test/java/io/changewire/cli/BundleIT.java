@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.sun.net.httpserver.HttpServer;
 import io.changewire.testing.TestData;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
@@ -77,6 +78,13 @@ class BundleIT {
     }
 
     @Test
+    void aHiddenColumnThatItsTableLacksIsReportedInOneLine() throws Exception {
+        Run run = Run.process(Bundle.java("-jar", Bundle.JAR, "decode", "-o", "exclude-columns=user.phone", BASIC));
+
+        assertThat(run.err()).hasLineCount(1).startsWith("changewire: A row of basic.user has no column user.phone");
+    }
+
+    @Test
     void aClosedPipeIsAQuietEnd() throws Exception {
         Path input = Files.writeString(folder.resolve("input"), Samples.inserts(1, 50_000));
         Process process = Bundle.java("-jar", Bundle.JAR, "decode", input).start();
@@ -86,6 +94,39 @@ class BundleIT {
 
         assertThat(process.getErrorStream().readAllBytes()).isEmpty();
         assertThat(process.waitFor()).isZero();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"decode", "--to=avro"})
+    @DisabledOnOs(OS.WINDOWS)
+    void outputThatFindsNoRoomIsAFailure(String command) throws Exception {
+        Path input = Files.writeString(
+                folder.resolve("input"), Samples.insert(1, "x".repeat(1000)).repeat(2000));
+        ProcessBuilder java = command.equals("decode")
+                ? Bundle.java("-XX:-UsePerfData", "-jar", Bundle.JAR, command, input)
+                : Bundle.java("-XX:-UsePerfData", "-jar", Bundle.JAR, "convert", command, "-ocompression=null", input);
+
+        Run run = Run.process(Bundle.limited("-f 1000", java)
+                .redirectOutput(folder.resolve("out").toFile()));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).hasLineCount(1).contains("File too large", "incomplete");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aDeadLetterThatFindsNoRoomEndsTheRunAndLeavesNoPartOfItself() throws Exception {
+        String bad = Samples.insert("bad", "x".repeat(3000));
+        Path input = Files.writeString(folder.resolve("input"), bad.repeat(5) + Samples.insert(1, "a"));
+        Path dead = folder.resolve("dead");
+
+        Run run = Run.process(Bundle.limited(
+                "-f 8", Bundle.java("-XX:-UsePerfData", "-jar", Bundle.JAR, "decode", "--dead-letter", dead, input)));
+
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.err()).contains("line 3", "cannot be set aside", "File too large");
+        assertThat(run.out()).isEmpty();
+        assertThat(Files.readString(dead)).isEqualTo(bad.repeat(2));
     }
 
     @Test
@@ -200,18 +241,22 @@ class BundleIT {
     @Test
     void longWorkShowsProgressOnATerminalAndThenClearsIt() throws Exception {
         Path seen = folder.resolve("seen");
+        Path ended = folder.resolve("ended");
+        // Input comes until the bar has shown. The terminal stays until its last byte is read, or it might drop some.
         Process process = onTerminal(
-                        "until test -e \"$SEEN\"; do cat \"$IN\"; sleep 0.1; done | $CW decode - >/dev/null",
-                        Map.of("SEEN", seen.toString()))
+                        "until test -e \"$SEEN\"; do cat \"$IN\"; sleep 0.1; done | $CW decode - >/dev/null;"
+                                + " printf @; until test -e \"$ENDED\"; do sleep 0.1; done",
+                        Map.of("SEEN", seen.toString(), "ENDED", ended.toString()))
                 .start();
         StringBuilder screen = new StringBuilder();
-        for (int next = process.getInputStream().read();
-                next >= 0;
-                next = process.getInputStream().read()) {
-            if (screen.append((char) next).toString().endsWith(" messages")) {
+        InputStream terminal = process.getInputStream();
+        for (int next = terminal.read(); next >= 0 && next != '@'; next = terminal.read()) {
+            if (screen.append((char) next).toString().endsWith(" message")) {
                 Files.writeString(seen, "");
             }
         }
+        Files.writeString(ended, "");
+        process.waitFor();
 
         assertThat(screen).matches("(\r[\\d,]+ messages? *)+\r +\r");
     }

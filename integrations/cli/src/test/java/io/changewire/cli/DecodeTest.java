@@ -188,7 +188,8 @@ class DecodeTest {
 
         assertThat(Main.run(InputStream.nullInputStream(), full, err, "decode", BASIC.toString()))
                 .isEqualTo(1);
-        assertThat(err.toString(UTF_8)).isEqualTo("changewire: cannot write the output: No space left on device\n");
+        assertThat(err.toString(UTF_8))
+                .isEqualTo("changewire: cannot write the output: No space left on device; it is incomplete\n");
     }
 
     @Test

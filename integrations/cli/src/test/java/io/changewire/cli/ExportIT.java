@@ -40,13 +40,6 @@ class ExportIT {
                 .toArray());
     }
 
-    private static ProcessBuilder limited(String limit, ProcessBuilder java) {
-        java.command(Stream.concat(
-                        Stream.of("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash"), java.command().stream())
-                .toList());
-        return java;
-    }
-
     private Path input(int messages, IntFunction<String> message) throws IOException {
         Path file = parent.resolve("input.jsonl");
         try (Writer writer = Files.newBufferedWriter(file)) {
@@ -81,6 +74,40 @@ class ExportIT {
         assertThat(DuckDb.lines("SELECT id FROM '" + out + "/*.parquet'")).containsExactly("0", "1", "2");
     }
 
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(strings = {"--as=parquet", "--latest"})
+    void afterAKillAtAnyPointARerunLeavesEveryRowOnce(String flag) throws Exception {
+        Path input = input(20_000, id -> Samples.insert(id, "item").replace("items", "t" + id % 400));
+        Random random = new Random(1);
+        for (int round = 0; round < 8; round++) {
+            out = Files.createDirectory(parent.resolve("out" + round));
+            Path watched = Files.createDirectory(out.resolve(".changewire-drafts"));
+            Process process = export("-Xmx128m", flag, input)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            // It is killed after some of its files are drafted, or after some have their names.
+            String[] seen = {};
+            for (int files = random.nextInt(2, 200); process.isAlive() && seen != null && seen.length < files; ) {
+                seen = (round % 2 == 0 ? watched : out).toFile().list();
+            }
+            process.destroyForcibly().waitFor();
+            for (String name : ExportTest.namesIn(out).stream()
+                    .filter(it -> it.endsWith(".parquet"))
+                    .toList()) {
+                assertThat(DuckDb.lines("SELECT count(id) FROM " + DuckDb.parquet(out.resolve(name))))
+                        .containsExactly("50");
+            }
+
+            Run rerun = Run.of("export", "--out", out, flag, input);
+
+            assertThat(rerun.err()).matches("|.* already holds .*\n");
+            assertThat(DuckDb.lines("SELECT count(*), count(DISTINCT id) FROM '" + out + "/*.parquet'"))
+                    .containsExactly("20000 | 20000");
+            assertThat(watched).doesNotExist();
+        }
+    }
+
     @Test
     void aRunThatIsEndedBeforeItsInputLeavesNothing() throws Exception {
         Process process = startOnAnOpenPipe();
@@ -108,10 +135,10 @@ class ExportIT {
                 id -> Samples.insert(id, new BigInteger(4000, random).toString(32))
                         .replace("\"items\"", id == 0 ? "\"first\"" : "\"items\""));
 
-        Run run = Run.process(limited("-f 1000", export("-Xmx128m", input)));
+        Run run = Run.process(Bundle.limited("-f 1000", export("-Xmx128m", input)));
 
         assertThat(run.status()).isEqualTo(1);
-        assertThat(run.err()).contains("cannot write the output: File too large");
+        assertThat(run.err()).contains("File too large", "no file was written");
         assertThat(out).isEmptyDirectory();
     }
 
@@ -137,8 +164,8 @@ class ExportIT {
     }
 
     @Test
-    void manyTablesNeedFewOpenFiles() throws Exception {
-        exportsTables(300, 40, "-Xmx48m", "parquet");
+    void moreTablesThanTheHeapHasRoomForNeedFewOpenFiles() throws Exception {
+        exportsTables(600, 20, "-Xmx48m", "parquet");
     }
 
     @Tag("full")
@@ -152,7 +179,7 @@ class ExportIT {
         String text = "x".repeat(1000);
         Path input = input(tables * rows, id -> Samples.insert(id, text).replace("items", "t" + id % tables));
 
-        Run run = Run.process(limited("-n 64", export(heap, "--as", type, input)));
+        Run run = Run.process(Bundle.limited("-n 64", export(heap, "--as", type, input)));
 
         assertThat(run.lines()).as(run.err()).hasSize(tables).allMatch(line -> line.endsWith(" " + rows + " rows"));
         if (type.equals("parquet")) {

@@ -1,6 +1,7 @@
 package io.changewire.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -117,7 +119,7 @@ class ExportTest {
         Run run = export(input);
 
         assertThat(namesIn(out)).containsExactly(EVENTS, "shop.items.1.parquet", "shop.items.2.parquet");
-        assertThat(run.err()).contains("shop.items", "unknown, not NULL");
+        assertThat(run.err()).isEmpty();
         assertThat(select("_seq", "shop.items.1.parquet"))
                 .isEqualTo(IntStream.range(0, 600)
                         .filter(id -> id % 3 != 1)
@@ -147,6 +149,78 @@ class ExportTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"canal-json.jsonl", "maxwell-json.jsonl"})
+    void anUpdateOfATableWithoutAKeyHasItsOldRow(String capture) throws IOException {
+        String input = Files.readString(TestData.capture("basic", capture))
+                .replaceAll("\"(pkNames|primary_key_columns)\":\\[\"id\"],", "");
+
+        export(input);
+
+        assertThat(select("_op, _before.balance, balance", "basic.account.1.parquet"))
+                .contains("update | 250.00 | 209.75");
+    }
+
+    @Test
+    void aDecimalThatReadersWouldRoundIsText() {
+        String digits = "1234567890".repeat(4) + ".12";
+
+        export(Samples.insert(1, digits).replace("varchar(99)", "decimal(42,2)"));
+
+        assertThat(select("name", "*.parquet")).containsExactly(digits);
+    }
+
+    @Test
+    void theRollbackOfRowsThatWereSentIsKeptAndTold() {
+        String mark = "{\"kind\":\"transaction\",\"type\":\"%s\",\"id\":\"x\"}\n";
+
+        Run run = export(mark.formatted("begin")
+                + Samples.insert(1, "a")
+                + mark.formatted("prepare")
+                + mark.formatted("rollback"));
+
+        assertThat(run.err()).contains("_events.jsonl has 1 event");
+        assertThat(DuckDb.lines("SELECT _seq, affects_rows, sql FROM '" + out.resolve(EVENTS) + "'"))
+                .containsExactly("2 | false | XA PREPARE x", "3 | true | XA ROLLBACK x");
+    }
+
+    @Test
+    void aColumnKeepsAnyName() {
+        List<String> names = List.of(
+                "a.b", "..", "a/b", "it's \"x\"", "back\\slash", "\u001B[31m\n\t", "list", "_OP", "列".repeat(2000));
+
+        Run run = export(Samples.row("INSERT", names.stream().collect(toMap(name -> name, names::indexOf))));
+
+        assertThat(run.err()).isEmpty();
+        Map<String, String> row = DuckDb.rows("FROM '" + out + "/*.parquet'").get(0);
+        assertThat(row).containsEntry("__op", "insert");
+        assertThat(names).allSatisfy(name -> assertThat(row).containsEntry(name, "" + names.indexOf(name)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRunThatWasKilledWhileItNamedItsFilesIsUndoneUnlessAllHaveTheirNames(boolean allNamed) throws IOException {
+        Path drafts = Files.createDirectories(out.resolve(".changewire-drafts"));
+        Files.write(drafts.resolve("names"), List.of("a.parquet", "b.parquet"));
+        Files.writeString(out.resolve("a.parquet"), "whole");
+        Files.writeString(allNamed ? out.resolve("b.parquet") : drafts.resolve("2"), "whole");
+
+        export(Samples.insert(1, "a"));
+
+        assertThat(namesIn(out))
+                .isEqualTo(allNamed ? List.of("a.parquet", "b.parquet") : List.of(EVENTS, "shop.items.1.parquet"));
+    }
+
+    @Test
+    void aLinkInPlaceOfTheDraftsIsNotFollowed() throws IOException {
+        Path kept =
+                Files.writeString(Files.createDirectory(parent.resolve("other")).resolve("kept"), "kept");
+        Files.createSymbolicLink(Files.createDirectory(out).resolve(".changewire-drafts"), kept.getParent());
+
+        assertThat(export(Samples.insert(1, "a")).status()).isEqualTo(2);
+        assertThat(kept).hasContent("kept");
+    }
+
     @Test
     void malformedJsonCanBeReadAsText() {
         export(Samples.insert(1, "{oops").replace("varchar(99)", "json"), "-otext-columns=name");
@@ -161,17 +235,20 @@ class ExportTest {
                 + Samples.statement("CINDEX", "items", "CREATE INDEX i ON items (name)")
                 + Samples.insert(2, "b")
                 + Samples.statement("UPDATE", "items", "UPDATE items SET name = '\\\"'")
-                + Samples.statement("ERASE", "items", "DROP TABLE items"));
+                + Samples.statement("ERASE", "items", "DROP TABLE items")
+                + Samples.statement(
+                        "ALTER", "kids", "ALTER TABLE kids ADD FOREIGN KEY (a) REFERENCES b (id) ON DELETE CASCADE"));
 
         assertThat(run.status()).isZero();
-        assertThat(run.err()).contains("_events.jsonl has 3 events");
+        assertThat(run.err()).contains("_events.jsonl has 4 events");
         assertThat(select("_seq, id", "shop.items.1.parquet")).containsExactly("0 | 1", "3 | 2");
         assertThat(DuckDb.lines("SELECT _seq, kind, \"table\", affects_rows, sql FROM '" + out.resolve(EVENTS) + "'"))
                 .containsExactly(
                         "1 | truncate | items | true | TRUNCATE items",
                         "2 | schema-change | items | false | CREATE INDEX i ON items (name)",
                         "4 | statement | items | true | UPDATE items SET name = '\"'",
-                        "5 | schema-change | items | true | DROP TABLE items");
+                        "5 | schema-change | items | true | DROP TABLE items",
+                        "6 | schema-change | kids | true | ALTER TABLE kids ADD FOREIGN KEY (a) REFERENCES b (id) ON DELETE CASCADE");
     }
 
     @Test

@@ -61,12 +61,9 @@ record ExportedCell(String type, String text) {
             case "BLOB" -> truth.replace("\\x", "").toUpperCase(Locale.ROOT).equals(text);
             case "TIMESTAMP", "TIMESTAMP_NS" -> shortTime(truth).equals(shortTime(text));
             case "FLOAT" -> Float.valueOf((float) real(truth)).equals((float) real(text));
-            // DuckDB rounds a decimal of over 38 digits.
-            case "DOUBLE" ->
-                Double.valueOf(real(truth)).equals(real(text))
-                        || (declared.startsWith("decimal") && Math.abs(real(text) / real(truth) - 1) < 1e-15);
+            case "DOUBLE" -> Double.valueOf(real(truth)).equals(real(text));
             case "VARCHAR" ->
-                declared.equals("numeric")
+                declared.matches("(numeric|decimal).*")
                         ? number(truth).compareTo(number(text)) == 0
                         : declared.matches("date|timestamp.*")
                                 && shortTime(truth).equals(shortTime(text));

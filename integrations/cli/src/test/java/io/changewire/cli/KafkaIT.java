@@ -251,6 +251,25 @@ class KafkaIT {
     }
 
     @Test
+    void anExportHasTheDatabasesOrderAcrossPartitions() throws Exception {
+        broker.createTopic("ordered", 3);
+        broker.send(IntStream.range(0, 30)
+                .mapToObj(id -> new ProducerRecord<byte[], byte[]>(
+                        "ordered",
+                        id % 3,
+                        null,
+                        Samples.insert(id, "item")
+                                .replace("1709285400000", Long.toString(1709285400000L + 1000L * id))
+                                .getBytes(UTF_8)))
+                .toList());
+
+        read("export", "ordered", "--from-beginning", "--out", folder);
+
+        assertThat(DuckDb.lines("SELECT count(*), bool_and(id = _seq) FROM '" + folder + "/*.parquet'"))
+                .containsExactly("30 | true");
+    }
+
+    @Test
     void theLatestRowsOfATopicComeFromAllItsPartitions() throws Exception {
         broker.createTopic("state", 2);
         byte[] delete = Samples.insert(2, "item").replace("INSERT", "DELETE").getBytes(UTF_8);

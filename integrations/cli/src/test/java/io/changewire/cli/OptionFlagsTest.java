@@ -2,6 +2,7 @@ package io.changewire.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.changewire.testing.TestData;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,10 +121,30 @@ class OptionFlagsTest {
         assertThat(run.err()).hasLineCount(1).doesNotContain("hunter2");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"timezone", "time_zone", "Time-Zone", "time-zoen"})
+    void aMisspeltKeyIsNamedWithTheKeyThatItResembles(String key) throws IOException {
+        assertThat(Run.of("decode", "--options-file", file(key + "=UTC"), "-").err())
+                .contains("Unknown option '" + key + "'", "you may mean time-zone;");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"canal-protobuf.frames", "canal-json.jsonl", "debezium-json.jsonl", "maxwell-json.jsonl"})
+    void aFilterThatMatchesNoTableIsReported(String capture) {
+        Path input = TestData.capture("basic", capture);
+
+        assertThat(Run.of("decode", "--include-tables", "basic.users", input).err())
+                .contains("no table matched include-tables");
+        assertThat(Run.of("decode", "--include-tables", "basic.user", input).err())
+                .isEmpty();
+    }
+
     @Test
-    void aMisspeltKeyIsNamed() throws IOException {
-        assertThat(Run.of("decode", "--options-file", file("timezone=UTC"), "-").err())
-                .contains("Unknown option 'timezone'");
+    void convertingToParquetPointsToExport() {
+        Run run = Run.of("convert", "--to", "parquet", "-");
+
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("changewire export --as parquet");
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package io.changewire.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.changewire.cli.export.Values;
 import io.changewire.cli.export.parquet.ParquetBatchWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,7 +12,6 @@ import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -28,7 +28,6 @@ import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.Decimal256Vector;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.FixedSizeBinaryVector;
 import org.apache.arrow.vector.FloatingPointVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.ListVector;
@@ -59,14 +58,8 @@ class ParquetTypesTest {
     static Stream<Arguments> types() {
         return Stream.of(
                 type(new ArrowType.Bool(), "BOOLEAN", false, true),
-                type(new ArrowType.Int(8, true), "TINYINT", -128L, 127L),
-                type(new ArrowType.Int(16, true), "SMALLINT", -32768L, 32767L),
                 type(INT, "INTEGER", -2147483648L, 2147483647L),
                 type(new ArrowType.Int(64, true), "BIGINT", Long.MIN_VALUE, Long.MAX_VALUE),
-                type(new ArrowType.Int(8, false), "UTINYINT", 1L, 255L),
-                type(new ArrowType.Int(16, false), "USMALLINT", 1L, 65535L),
-                type(new ArrowType.Int(32, false), "UINTEGER", 1L, 4294967295L),
-                type(new ArrowType.Int(64, false), "UBIGINT", 1L, -1L, "1", "18446744073709551615"),
                 type(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE), "FLOAT", -1.5, 0.1),
                 type(new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE), "DOUBLE", -1.5, 0.1),
                 decimal(9, 2, 128),
@@ -85,13 +78,6 @@ class ParquetTypesTest {
                 type(TEXT, "VARCHAR", "", "北京 😀"),
                 type(new ArrowType.Binary(), "BLOB", new byte[] {0}, new byte[] {-1, 65}, "\\x00", "\\xFFA"),
                 type(new ArrowType.Date(DateUnit.DAY), "DATE", -719162L, 2932896L, "0001-01-01", "9999-12-31"),
-                type(
-                        new ArrowType.Time(TimeUnit.MICROSECOND, 64),
-                        "TIME",
-                        0L,
-                        1_000_001L,
-                        "00:00:00",
-                        "00:00:01.000001"),
                 type(new ArrowType.Duration(TimeUnit.MICROSECOND), "BIGINT", -3020399000000L, 3020399000000L),
                 type(
                         new ArrowType.Timestamp(TimeUnit.MICROSECOND, null),
@@ -121,14 +107,7 @@ class ParquetTypesTest {
                         MICROS * 1000,
                         "1970-01-01 00:00:00+00",
                         "2024-03-01 09:30:00.123456+00"),
-                Arguments.of(extension(TEXT, "arrow.json"), "JSON", "[1]", "{}", "[1]", "{}"),
-                Arguments.of(
-                        extension(new ArrowType.FixedSizeBinary(16), "arrow.uuid"),
-                        "UUID",
-                        new byte[16],
-                        HexFormat.of().parseHex("a0eebc999c0b4ef8bb6d6bb9bd380a11"),
-                        "00000000-0000-0000-0000-000000000000",
-                        "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"));
+                Arguments.of(extension(TEXT, "arrow.json"), "JSON", "[1]", "{}", "[1]", "{}"));
     }
 
     private static Arguments type(ArrowType type, String name, Object least, Object greatest) {
@@ -297,7 +276,7 @@ class ParquetTypesTest {
         try (BufferAllocator allocator = new RootAllocator();
                 VectorSchemaRoot vectors = VectorSchemaRoot.create(new Schema(List.of(field)), allocator);
                 OutputStream out = Files.newOutputStream(file)) {
-            ParquetBatchWriter writer = new ParquetBatchWriter(vectors, out);
+            ParquetBatchWriter writer = new ParquetBatchWriter(vectors.getSchema(), out);
             for (int first = 0; first < rows.size(); first += rowsOfABatch) {
                 int count = Math.min(rowsOfABatch, rows.size() - first);
                 vectors.allocateNew();
@@ -305,7 +284,7 @@ class ParquetTypesTest {
                     set(vectors.getVector(0), row, rows.get(first + row));
                 }
                 vectors.setRowCount(count);
-                writer.writeBatch();
+                writer.write(Values.unpack(List.of(field), Values.pack(Values.of(vectors.getFieldVectors()))));
             }
             writer.endGroup();
             writer.finish();
@@ -330,8 +309,6 @@ class ParquetTypesTest {
             }
         } else if (vector instanceof BaseVariableWidthVector bytes) {
             bytes.setSafe(at, value instanceof String text ? text.getBytes(UTF_8) : (byte[]) value);
-        } else if (vector instanceof FixedSizeBinaryVector bytes) {
-            bytes.setSafe(at, (byte[]) value);
         } else if (vector instanceof BitVector bits) {
             bits.setSafe(at, (Boolean) value ? 1 : 0);
         } else if (vector instanceof BaseIntVector integers) {

@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -31,6 +33,21 @@ final class Samples {
         return IntStream.rangeClosed(firstId, lastId)
                 .mapToObj(id -> insert(id, "item " + id))
                 .collect(Collectors.joining());
+    }
+
+    /** A change of a row that has these integer columns, and no others. */
+    static String row(String type, Map<String, Integer> values) {
+        ObjectNode message = (ObjectNode) parse(insert(0, ""));
+        ObjectNode data = message.put("type", type).putArray("data").addObject();
+        ObjectNode types = message.putObject("mysqlType");
+        values.forEach((name, value) -> {
+            data.put(name, value == null ? null : value.toString());
+            types.put(name, "int");
+        });
+        if (type.equals("UPDATE")) {
+            message.putArray("old").addObject();
+        }
+        return message + "\n";
     }
 
     /** Canal's message of SQL text without rows, in the database {@code shop}. */

@@ -5,6 +5,7 @@ import io.changewire.flink.task.EventSettings;
 import io.changewire.flink.task.Task;
 import java.io.Serial;
 import java.util.Map;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.types.Either;
 
@@ -31,6 +32,11 @@ public final class KafkaChangeEventSchema extends KafkaSchema<ChangeEvent> {
     private KafkaChangeEventSchema(ChangeEventSchema events) {
         super(events);
         this.events = events;
+    }
+
+    /** Gives each event after a number that tells its Kafka partition from all others, as a fold needs. */
+    public KafkaRecordDeserializationSchema<Tuple2<Integer, ChangeEvent>> withPartitions() {
+        return new PartitionSchema(this);
     }
 
     /** See {@link ChangeEventSchema#withBadMessages()}. */

@@ -47,13 +47,15 @@ final class ChangeRecordGenerator implements DynamicRecordGenerator<Tuple3<Long,
 
     @Override
     public void generate(Tuple3<Long, RowChange, RowChange> write, Collector<DynamicRecord> out) {
+        long checkpoints = write.f0;
         RowSchema structure = write.f1.schema();
+        RowChange change = write.f2;
         Layouts layouts = tables.computeIfAbsent(structure.table(), table -> new Layouts());
-        Layout layout = layouts.advance(write.f0, structure);
-        RowImage row = write.f2.row();
+        Layout layout = layouts.advance(checkpoints, structure);
+        RowImage row = change.row();
         DynamicRecord record;
         try {
-            record = write.f2.operation() == Operation.DELETE ? layout.delete(row) : layout.put(row);
+            record = change.operation() == Operation.DELETE ? layout.delete(row) : layout.put(row);
         } catch (DecodeException e) {
             throw StoredColumns.withCure(e);
         }

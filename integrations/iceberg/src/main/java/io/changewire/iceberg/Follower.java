@@ -5,6 +5,7 @@ import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.TableId;
 import io.changewire.flink.ChangeTypes;
+import io.changewire.tables.ForeignKey;
 import io.changewire.tables.TableStructure;
 import io.changewire.tables.TargetRules;
 import io.changewire.tables.UpsertState;
@@ -14,6 +15,9 @@ import java.io.Serial;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -25,6 +29,7 @@ import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs {@link Upserts} before the generator, which Iceberg gives neither state nor notice of checkpoints. For each row
@@ -44,8 +49,12 @@ final class Follower
     private final IcebergTables settings;
     private transient TableCatalog catalog;
     private transient UpsertState known;
+    private transient TargetRules rules;
     private transient Upserts upserts;
-    private transient ListState<byte[]> state;
+    /** By child, the foreign keys whose parents are still to be looked for. It is null after a statement. */
+    private transient @Nullable Map<TableId, List<ForeignKey>> unchecked;
+
+    private transient ListState<byte[]> savedTables;
     private transient Map<TableId, Heading> headings;
     private transient Collector<Tuple3<Long, RowChange, RowChange>> out;
     private transient int subtask;
@@ -58,30 +67,58 @@ final class Follower
 
     @Override
     public void initializeState(FunctionInitializationContext context) throws Exception {
-        subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-        subtasks = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
-        catalog = new TableCatalog(settings);
-        headings = new HashMap<>();
-        state = context.getOperatorStateStore()
+        savedTables = context.getOperatorStateStore()
                 .getUnionListState(new ListStateDescriptor<>(
                         "changewire-tables", PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
-        known = UpsertState.restore(state.get(), subtask, subtasks, UpsertState.Statements.REACH_ALL);
-        upserts = new Upserts(known, new TargetRules(settings.options), this);
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        start(savedTables.get(), task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
+    }
+
+    /** The set-up that needs no job, which the benchmarks call too. */
+    void start(Iterable<byte[]> tables, int index, int parallelism) throws IOException {
+        subtask = index;
+        subtasks = parallelism;
+        catalog = new TableCatalog(settings);
+        headings = new HashMap<>();
+        known = UpsertState.restore(tables, subtask, subtasks, UpsertState.Statements.REACH_ALL);
+        rules = new TargetRules(settings.options);
+        upserts = new Upserts(known, rules, this);
     }
 
     @Override
     public void snapshotState(FunctionSnapshotContext context) throws Exception {
-        state.update(List.of(known.save()));
+        savedTables.update(List.of(known.save()));
         checkpoints++;
     }
 
     @Override
     public void flatMap(
             Tuple3<Integer, Integer, ChangeEvent> routed, Collector<Tuple3<Long, RowChange, RowChange>> collector) {
-        // Several groups' copies of a statement come here.
-        if (routed.f2 instanceof RowChange || routed.f0 == subtask) {
+        int group = routed.f0;
+        int partition = routed.f1;
+        ChangeEvent event = routed.f2;
+        // Each of this subtask's groups brings a copy of a statement, and one of them has the subtask's number.
+        if (event instanceof RowChange || group == subtask) {
             out = collector;
-            upserts.add(routed.f2, routed.f1);
+            upserts.add(event, partition);
+            if (event instanceof RowChange row) {
+                checkParents(row.table());
+            } else {
+                unchecked = null;
+            }
+        }
+    }
+
+    /** The source's filter of tables is not known here, but a parent that the job reads has a table or DDL. */
+    private void checkParents(TableId child) {
+        if (unchecked == null) {
+            unchecked = new HashMap<>(
+                    known.keysWithoutParents().stream().collect(Collectors.groupingBy(ForeignKey::table)));
+        }
+        for (ForeignKey key : Objects.requireNonNullElse(unchecked.remove(child), List.<ForeignKey>of())) {
+            if (!headings.containsKey(key.parent()) && !catalog.exists(key.parent())) {
+                rules.requireParentIgnored(key);
+            }
         }
     }
 
@@ -110,8 +147,12 @@ final class Follower
     public boolean mayHaveRows(TableId table, boolean created) {
         return table.name().isEmpty()
                 ? catalog.hasRowsOfDatabase(table)
-                : Router.subtask(Router.group(catalog.nameOf(table)), subtasks) == subtask
-                        && !storedColumns(table).isEmpty();
+                : !isWrittenElsewhere(table) && !storedColumns(table).isEmpty();
+    }
+
+    @Override
+    public boolean isWrittenElsewhere(TableId table) {
+        return Router.subtask(Router.group(catalog.nameOf(table)), subtasks) != subtask;
     }
 
     @Override
@@ -126,5 +167,6 @@ final class Follower
         }
     }
 
+    /** The empty row that takes a structure to the generator, in a form that Flink can serialize. */
     private record Heading(TableStructure table, RowChange row) {}
 }

@@ -104,8 +104,7 @@ final class Layout {
                         .in(structure.table(), nameOf(field));
             }
         }
-        // Without a distribution mode the sink keeps the records in order. With one, a new schema's first go a longer
-        // way.
+        // A distribution mode would send a new schema's first records by a longer way, and so out of order.
         DynamicRecord record = new DynamicRecord(name, null, schema, row, spec);
         record.setUpsertMode(true);
         record.setEqualityFields(key);

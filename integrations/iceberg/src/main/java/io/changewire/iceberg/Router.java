@@ -4,26 +4,29 @@ import static java.util.Locale.ROOT;
 
 import io.changewire.ChangeEvent;
 import io.changewire.RowChange;
-import io.changewire.SchemaChange;
-import io.changewire.Statement;
 import io.changewire.TableId;
-import io.changewire.Truncate;
 import io.changewire.flink.ChangeTypes;
+import io.changewire.sql.FoldInput;
 import java.io.Serial;
 import java.util.HashMap;
-import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.api.java.tuple.Tuple3;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.MathUtils;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a table's rows to one subtask, and each statement to all of them, since it can name any tables. It emits the
- * event's group, the subtask that read it, and the event.
+ * Sends a table's rows to one subtask, and each statement to all of them, since it can name any tables. It takes an
+ * event's partition and the event, and emits them after the event's group.
  */
-final class Router extends RichFlatMapFunction<ChangeEvent, Tuple3<Integer, Integer, ChangeEvent>> {
+final class Router implements FlatMapFunction<Tuple2<Integer, ChangeEvent>, Tuple3<Integer, Integer, ChangeEvent>> {
+    static final TypeInformation<Tuple3<Integer, Integer, ChangeEvent>> OUTPUT =
+            Types.TUPLE(Types.INT, Types.INT, ChangeTypes.EVENT);
+
     @Serial
     private static final long serialVersionUID = 1;
 
@@ -32,18 +35,10 @@ final class Router extends RichFlatMapFunction<ChangeEvent, Tuple3<Integer, Inte
 
     private final IcebergTables settings;
     private final HashMap<TableId, Integer> groups = new HashMap<>();
+    private transient @Nullable FoldInput input;
 
-    private Router(IcebergTables settings) {
+    Router(IcebergTables settings) {
         this.settings = settings;
-    }
-
-    static DataStream<Tuple3<Integer, Integer, ChangeEvent>> byTable(
-            DataStream<ChangeEvent> events, IcebergTables settings, String uid) {
-        return events.flatMap(new Router(settings), Types.TUPLE(Types.INT, Types.INT, ChangeTypes.EVENT))
-                .setParallelism(events.getParallelism())
-                .name("Route tables")
-                .uid(uid + "-router")
-                .partitionCustom(Router::subtask, routed -> routed.f0);
     }
 
     /** Tables that would share an Iceberg table meet in one subtask, which refuses the second. Catalogs can ignore case. */
@@ -56,16 +51,14 @@ final class Router extends RichFlatMapFunction<ChangeEvent, Tuple3<Integer, Inte
     }
 
     @Override
-    public void flatMap(ChangeEvent event, Collector<Tuple3<Integer, Integer, ChangeEvent>> out) {
-        int reader = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-        if (event instanceof RowChange) {
-            Integer group = groups.computeIfAbsent(event.table(), table -> group(settings.names.apply(table)));
-            out.collect(Tuple3.of(group, reader, event));
-        } else if (event instanceof SchemaChange
-                || event instanceof Truncate
-                || (event instanceof Statement statement && statement.rowsMissing())) {
+    public void flatMap(Tuple2<Integer, ChangeEvent> read, Collector<Tuple3<Integer, Integer, ChangeEvent>> out) {
+        if (read.f1 instanceof RowChange change) {
+            input = input == null ? new FoldInput() : input;
+            Integer group = groups.computeIfAbsent(change.table(), table -> group(settings.names.apply(table)));
+            out.collect(Tuple3.of(group, read.f0, input.withoutExtras(change)));
+        } else if (FoldInput.isStatement(read.f1)) {
             for (int group = 0; group < GROUPS; group++) {
-                out.collect(Tuple3.of(group, reader, event));
+                out.collect(Tuple3.of(group, read.f0, read.f1));
             }
         }
     }

@@ -1,8 +1,11 @@
 package io.changewire.iceberg;
 
+import static io.changewire.sql.TargetNames.SOURCE;
+
 import io.changewire.RowSchema;
 import io.changewire.TableId;
 import io.changewire.flink.row.StoredColumns;
+import io.changewire.sql.TargetNames;
 import io.changewire.tables.FoldException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -26,9 +29,6 @@ import org.apache.iceberg.types.Types.NestedField;
  * off an existing table, and would not notice two sources with one name.
  */
 final class TableCatalog implements Closeable {
-    /** The table property that names the source table. */
-    static final String SOURCE = "changewire.source";
-
     private final IcebergTables settings;
     private final Catalog catalog;
     private final TableSchemas schemas;
@@ -51,6 +51,10 @@ final class TableCatalog implements Closeable {
         claim(table, name, source);
         schemas.evolve(table, structure);
         return table;
+    }
+
+    boolean exists(TableId source) {
+        return find(nameOf(source)).isPresent();
     }
 
     private Optional<Table> find(TableIdentifier name) {
@@ -87,8 +91,8 @@ final class TableCatalog implements Closeable {
     private static void claim(Table table, TableIdentifier name, TableId source) {
         String owner = table.properties().get(SOURCE);
         if (owner == null) {
-            table.updateProperties().set(SOURCE, source.toString()).commit();
-        } else if (!owner.equals(source.toString())) {
+            table.updateProperties().set(SOURCE, TargetNames.source(source)).commit();
+        } else if (!owner.equals(TargetNames.source(source))) {
             throw new FoldException(
                     source,
                     "its Iceberg table " + name + " holds the rows of " + owner,
@@ -102,8 +106,8 @@ final class TableCatalog implements Closeable {
         return find(nameOf(source))
                 .filter(table -> hasRows(table)
                         && table.properties()
-                                .getOrDefault(SOURCE, source.toString())
-                                .equalsIgnoreCase(source.toString()))
+                                .getOrDefault(SOURCE, TargetNames.source(source))
+                                .equalsIgnoreCase(TargetNames.source(source)))
                 .map(table ->
                         table.schema().columns().stream().map(NestedField::name).toList())
                 .orElse(List.of());
@@ -113,7 +117,7 @@ final class TableCatalog implements Closeable {
     boolean hasRowsOfDatabase(TableId all) {
         Namespace namespace =
                 nameOf(new TableId(all.database(), all.schema(), "any")).namespace();
-        String prefix = all.equals(TableId.UNKNOWN) ? "" : all + ".";
+        String prefix = all.equals(TableId.UNKNOWN) ? "" : TargetNames.source(all) + ".";
         try {
             return catalog.listTables(namespace).stream()
                     .flatMap(name -> find(name).stream())

@@ -13,6 +13,7 @@ import io.changewire.testkit.TestTable;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Types;
@@ -93,6 +94,19 @@ class TableCatalogTest {
         assertThatThrownBy(() -> catalog.holding(
                         TestTable.of("us", "t", "id int primary key").schema()))
                 .hasMessageContainingAll("us.t", "holds the rows of eu.t", "withNames");
+    }
+
+    @Test
+    void aDotInADatabasesNameIsNotTakenForASchema() {
+        TableCatalog catalog = new TableCatalog(tables());
+        Function<TableId, RowSchema> schema = table -> RowSchema.builder(table)
+                .column("id", ColumnType.Kind.INT)
+                .key("id")
+                .build();
+        catalog.holding(schema.apply(new TableId("a", "b", "t")));
+
+        assertThatThrownBy(() -> catalog.holding(schema.apply(TableId.of("a.b", "t"))))
+                .hasMessageContaining("holds the rows of a.b.t");
     }
 
     @Test

@@ -7,30 +7,28 @@ import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowSchema;
 import io.changewire.SchemaChange;
-import io.changewire.TableId;
 import io.changewire.Truncate;
 import io.changewire.internal.cell.CellRow;
+import io.changewire.internal.cell.CellSchema;
+import io.changewire.jdbc.Ledger.Bookmark;
 import io.changewire.jdbc.Ledger.Partition;
-import io.changewire.jdbc.Ledger.Place;
-import io.changewire.jdbc.Ledger.Unfinished;
+import io.changewire.jdbc.Ledger.UnfinishedDdl;
 import io.changewire.tables.Fold;
 import io.changewire.tables.Step;
 import io.changewire.tables.TableChange;
 import io.changewire.tables.TableColumn;
 import io.changewire.tables.TableStructure;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a job's events through the fold to the target, and knows how far each partition has come. */
 final class Applier {
-    /** The fold's number for a file, or for events that come without an offset. */
-    private static final int NO_PARTITION = -1;
-
     private static final long MOST_BATCH_BYTES =
             Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
@@ -41,17 +39,16 @@ final class Applier {
     private final Committer committer;
     private final DdlActions actions;
     private final int batchSize;
+    private final SavedState saved;
     private final Fold fold;
-    private final Map<Partition, Place> places;
+    private final UntypedValues untyped;
+    private final Map<Partition, Bookmark> bookmarks;
 
-    private final Map<Partition, Place> moved = new HashMap<>();
-    private final List<Step> steps = new ArrayList<>();
-    private TableId lastTable = TableId.UNKNOWN;
-    private boolean lastNeedsOrder;
+    private final Batch batch;
+    private final Map<Partition, Bookmark> moved = new HashMap<>();
     private int events;
     private long bytes;
     private boolean isDue;
-    private boolean awaitsInsert;
     private boolean isBroken;
 
     /** Takes the job up where the target has it. */
@@ -62,70 +59,67 @@ final class Applier {
         targets = new Targets(session, ledger, options);
         Ledger.State state = session.transactAlone("read or create Changewire's own tables", connection -> {
             ledger.install(connection);
-            Ledger.State stored = ledger.state(connection);
-            if (stored.unfinished() != null
-                    || !targets.areAllGone(connection, restore(stored.fold()).tables())) {
+            return ledger.state(connection);
+        });
+        saved = session.transactAlone("read the job's entry", connection -> {
+            SavedState stored = new SavedState(ledger.parts(connection));
+            if (state.unfinished() != null || !targets.areAllGone(connection, stored.fold.tables())) {
                 return stored;
             }
             notices.accept("none of the tables of the job " + options.job + " is in the target, so it starts again");
             ledger.reset(connection);
-            return ledger.state(connection);
+            return new SavedState(Map.of());
         });
-        places = session.transact("read the offsets", ledger::places);
-        fold = restore(state.fold());
-        gaps = new Gaps(options.acceptsGaps, state.latestMillis(), notices);
-        TableMaker maker = new TableMaker(session, targets, gaps, notices);
-        committer = new Committer(session, ledger, targets, maker, gaps, state.commit());
+        bookmarks = session.transact("read the offsets", ledger::bookmarks);
+        fold = saved.fold;
+        batch = new Batch(fold.onCascade(options.onCascade));
+        untyped = new UntypedValues(options.acceptsUntyped);
+        long latestMillis = fold.tables().isEmpty() ? 0 : state.latestMillis();
+        gaps = new Gaps(options.acceptsGaps, latestMillis, saved.nulls, notices);
+        TableMaker maker = new TableMaker(session.dialect(), targets, options.acceptsGaps);
+        BatchPreparer preparer = new BatchPreparer(session, targets, maker, gaps, fold, notices);
+        committer = new Committer(session, ledger, targets, preparer, gaps, state.commit());
         actions = new DdlActions(session.dialect(), targets, maker, options);
-        Unfinished ddl = state.unfinished();
+        UnfinishedDdl ddl = state.unfinished();
         if (ddl != null) {
-            addToFold(read(() -> EventSerializer.fromBytes(ddl.event())), ddl.lane());
-            journal(fold.drain()).finish(state.commit(), fold.save());
+            try {
+                batch.add(EventSerializer.fromBytes(ddl.event()), ddl.lane(), false);
+            } catch (IOException e) {
+                throw Ledger.unreadable(e);
+            }
+            journal(batch.drain()).finish(state.commit(), saved.changes());
         }
-    }
-
-    private static Fold restore(byte @Nullable [] saved) {
-        return saved == null ? new Fold() : read(() -> Fold.restore(saved));
-    }
-
-    private static <T> T read(Reader<T> reader) {
-        try {
-            return reader.read();
-        } catch (IOException e) {
-            throw new JdbcSinkException("Cannot read the job's entry in the table changewire_jobs: " + e.getMessage());
-        }
-    }
-
-    @FunctionalInterface
-    private interface Reader<T> {
-        T read() throws IOException;
     }
 
     @Nullable
-    Place place(Partition partition) {
-        return places.get(partition);
+    Bookmark bookmark(Partition partition) {
+        return bookmarks.get(partition);
     }
 
-    /** Whether a batch was lost, so that the fold and the places are ahead of the target. */
+    Set<Partition> partitions() {
+        return bookmarks.keySet();
+    }
+
+    /** Whether a batch was lost, so that the fold and the bookmarks are ahead of the target. */
     boolean isBroken() {
         return isBroken;
     }
 
     boolean awaitsInsert() {
-        return awaitsInsert;
+        return batch.awaitsInsert();
     }
 
     void flushSoon() {
         isDue = true;
-        if (!awaitsInsert) {
+        if (!awaitsInsert()) {
             flush();
         }
     }
 
     /** Adds those of a message's events that are not applied yet. */
     void add(@Nullable Partition partition, long offset, List<? extends ChangeEvent> message) {
-        Place place = partition == null ? null : places.get(partition);
-        if (place != null && offset < place.offset()) {
+        Bookmark bookmark = partition == null ? null : bookmarks.get(partition);
+        if (bookmark != null && offset < bookmark.offset()) {
             return;
         }
         boolean startsWithInsert = !message.isEmpty()
@@ -134,14 +128,14 @@ final class Applier {
         if (isFull() && !message.isEmpty() && !startsWithInsert) {
             flush();
         }
-        for (int index = place != null && offset == place.offset() ? place.event() : 0;
+        for (int index = bookmark != null && offset == bookmark.offset() ? bookmark.event() : 0;
                 index < message.size();
                 index++) {
-            move(partition, new Place(offset, index));
-            Place after = index + 1 < message.size() ? new Place(offset, index + 1) : new Place(offset + 1, 0);
+            move(partition, new Bookmark(offset, index));
+            Bookmark after = index + 1 < message.size() ? new Bookmark(offset, index + 1) : new Bookmark(offset + 1, 0);
             add(message.get(index), partition, after);
         }
-        move(partition, new Place(offset + 1, 0));
+        move(partition, new Bookmark(offset + 1, 0));
         if (isFull() && !awaitsInsert()) {
             flush();
         }
@@ -151,16 +145,16 @@ final class Applier {
         return isDue || events >= batchSize || bytes >= MOST_BATCH_BYTES;
     }
 
-    private void move(@Nullable Partition partition, Place place) {
+    private void move(@Nullable Partition partition, Bookmark bookmark) {
         if (partition != null) {
-            places.put(partition, place);
-            moved.put(partition, place);
+            bookmarks.put(partition, bookmark);
+            moved.put(partition, bookmark);
         }
     }
 
-    private void add(ChangeEvent event, @Nullable Partition partition, Place after) {
+    private void add(ChangeEvent event, @Nullable Partition partition, Bookmark after) {
         int lane = partition == null || partition.number() < 0
-                ? NO_PARTITION
+                ? Batch.NO_LANE
                 : (partition.topic().hashCode() * 8191 + partition.number()) & Integer.MAX_VALUE;
         if (event instanceof RowChange change) {
             addRow(change, lane);
@@ -168,30 +162,45 @@ final class Applier {
             follow(change, lane, partition, after);
             return;
         } else if (!(event instanceof Truncate) || targets.mayTruncate(event.table())) {
-            addToFold(event, lane);
+            batch.add(event, lane, false);
         }
         events++;
     }
 
     private void addRow(RowChange change, int lane) {
+        if (!change.schema().equals(gaps.lastSchema(change.table()))) {
+            meetSchema(change);
+        }
+        untyped.checkValues(change);
         TargetTable table = targets.find(change.table());
-        if (table != null
-                && change.keyColumns().isEmpty()
-                && fold.structure(change.table()).isEmpty()) {
-            lendKey(table, change.schema());
-        }
-        // Net changes can break a constraint that the source never did, so such a table's changes keep their order.
-        if (lastNeedsOrder
-                && !(awaitsInsert
-                        && change.operation() == Operation.INSERT
-                        && change.table().equals(lastTable))) {
-            steps.addAll(fold.drain());
-        }
-        addToFold(change, lane);
-        lastNeedsOrder = table != null && table.needsOrder();
-        lastTable = change.table();
+        batch.add(change, lane, table != null && table.needsOrder());
         gaps.note(change);
         bytes += CellRow.of(change.row()).weight();
+    }
+
+    /** Prepares for a change whose schema is not that of its table's last. */
+    private void meetSchema(RowChange change) {
+        RowSchema schema = change.schema();
+        TableStructure known = fold.structure(change.table()).orElse(null);
+        TargetTable table = targets.find(change.table());
+        untyped.checkSchema(change, known, table);
+        if (known == null && table != null && change.keyColumns().isEmpty()) {
+            lendKey(table, schema);
+        } else if (known != null && !known.declared()) {
+            Set<String> added = new HashSet<>();
+            schema.columns().forEach(column -> added.add(column.name()));
+            known.columns().forEach(column -> added.remove(column.name()));
+            if (!added.isEmpty()) {
+                // Whether a new column needs values depends on the rows that the target has by then.
+                flush();
+            }
+            // Only the first schema that has a column can still show the default with which it was added.
+            added.stream()
+                    .filter(CellSchema.of(schema).nullByDefault()::contains)
+                    .forEach(name -> saved.nulls.add(change.table(), name));
+            // The fold tells a dropped column from a renamed one by the columns of the last row.
+            saved.noteChanged(change.table());
+        }
     }
 
     /** Gives a table whose messages do not tell its key the one that it has in the target. */
@@ -204,52 +213,38 @@ final class Applier {
             List<TableColumn> columns = schema.columns().stream()
                     .map(column -> TableColumn.of(column.name(), column.type()))
                     .toList();
-            TableStructure structure = new TableStructure(schema.table(), columns, key, false);
-            fold.seed(structure);
-            steps.add(new Step.Restructure(new TableChange.CreateTable(structure), null, structure));
+            batch.seed(new TableStructure(schema.table(), columns, key, false));
         }
-    }
-
-    private void addToFold(ChangeEvent event, int lane) {
-        if (lane == NO_PARTITION) {
-            fold.add(event);
-        } else {
-            fold.add(event, lane);
-        }
-        // MySQL, whose tables have no schema name, logs the whole row of a change of key.
-        awaitsInsert = fold.awaitsInsert() && !event.table().schema().isEmpty();
     }
 
     /** Whether DDL needs no transaction of its own, which would be slow for thousands of tables. */
     private boolean onlyCreates(SchemaChange ddl) {
-        List<TableChange> changes = TableChange.of(ddl);
+        List<TableChange> changes = ddl.type() == SchemaChange.Type.CREATE ? TableChange.of(ddl) : List.of();
         return !changes.isEmpty()
                 && changes.stream()
                         .allMatch(change -> change instanceof TableChange.CreateTable
                                 && fold.structure(change.table()).isEmpty());
     }
 
-    private void follow(SchemaChange ddl, int lane, @Nullable Partition partition, Place after) {
+    private void follow(SchemaChange ddl, int lane, @Nullable Partition partition, Bookmark after) {
         flush();
-        byte[] before = fold.save();
-        addToFold(ddl, lane);
-        DdlJournal journal = journal(fold.drain());
-        if (journal.isEmpty()) {
+        batch.add(ddl, lane, false);
+        List<Step> changes = batch.drain();
+        if (changes.isEmpty()) {
             return;
         }
         isBroken = true;
-        Map<Partition, Place> unmoved = partition == null ? Map.of() : Map.of(partition, places.get(partition));
-        committer.commit(
-                List.of(),
+        DdlJournal journal = journal(changes);
+        Map<Partition, Bookmark> unmoved = partition == null ? Map.of() : Map.of(partition, bookmarks.get(partition));
+        committer.commitDdl(
                 partition == null ? Map.of() : Map.of(partition, after),
-                before,
-                new Unfinished(EventSerializer.toBytes(ddl), lane, -1, ""));
+                new UnfinishedDdl(EventSerializer.toBytes(ddl), lane, -1, ""));
         try {
-            journal.finish(committer.lastCommit(), fold.save());
+            journal.finish(committer.lastCommit(), saved.changes());
         } catch (RuntimeException e) {
             // The next run reads the DDL again, so that the user can exclude its table.
             if (!session.hasGivenUp() && journal.isUntouched()) {
-                committer.commit(List.of(), unmoved, before, null);
+                committer.commitDdl(unmoved, null);
             }
             throw e;
         }
@@ -261,18 +256,16 @@ final class Applier {
     }
 
     void flush() {
-        steps.addAll(fold.drain());
-        if (!steps.isEmpty() || !moved.isEmpty()) {
+        List<Step> steps = batch.drain();
+        Map<Integer, byte[]> parts = saved.changes();
+        if (!steps.isEmpty() || !moved.isEmpty() || !parts.isEmpty()) {
             isBroken = true;
-            boolean restructures = steps.stream().anyMatch(Step.Restructure.class::isInstance);
-            committer.commit(steps, moved, restructures ? fold.save() : null, null);
+            committer.commit(steps, moved, parts);
             isBroken = false;
         }
-        steps.clear();
         moved.clear();
         events = 0;
         bytes = 0;
         isDue = false;
-        awaitsInsert = false;
     }
 }

@@ -51,7 +51,8 @@ final class Bulk {
         }
     }
 
-    private static long size(@Nullable Object[] row) {
+    /** About the number of characters of a row. */
+    static long size(@Nullable Object[] row) {
         long size = 0;
         for (Object value : row) {
             size += value instanceof String text

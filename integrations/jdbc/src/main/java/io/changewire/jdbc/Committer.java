@@ -1,9 +1,10 @@
 package io.changewire.jdbc;
 
 import io.changewire.TableId;
+import io.changewire.jdbc.Ledger.Bookmark;
 import io.changewire.jdbc.Ledger.Partition;
-import io.changewire.jdbc.Ledger.Place;
-import io.changewire.jdbc.Ledger.Unfinished;
+import io.changewire.jdbc.Ledger.UnfinishedDdl;
+import io.changewire.tables.Cascade;
 import io.changewire.tables.Step;
 import io.changewire.tables.TableChange;
 import java.sql.Connection;
@@ -19,16 +20,17 @@ final class Committer {
     private final Session session;
     private final Ledger ledger;
     private final Targets targets;
-    private final TableMaker maker;
+    private final BatchPreparer preparer;
     private final Gaps gaps;
     private long lastCommit;
-    private String job = "";
+    /** What the transaction is doing, for an error. */
+    private String activity = "";
 
-    Committer(Session session, Ledger ledger, Targets targets, TableMaker maker, Gaps gaps, long lastCommit) {
+    Committer(Session session, Ledger ledger, Targets targets, BatchPreparer preparer, Gaps gaps, long lastCommit) {
         this.session = session;
         this.ledger = ledger;
         this.targets = targets;
-        this.maker = maker;
+        this.preparer = preparer;
         this.gaps = gaps;
         this.lastCommit = lastCommit;
     }
@@ -37,47 +39,73 @@ final class Committer {
         return lastCommit;
     }
 
-    /**
-     * Commits the steps, after which each partition is at its place.
-     *
-     * @param fold the fold after the steps; null if it is as it was stored
-     * @param ddl DDL that is to be followed next, or null
-     */
-    void commit(List<Step> steps, Map<Partition, Place> places, byte @Nullable [] fold, @Nullable Unfinished ddl) {
-        maker.prepare(steps);
-        Map<TableId, @Nullable TargetTable> tables = new HashMap<>();
-        steps.forEach(step -> tables.put(step.table(), targets.find(step.table())));
-        long next = ThreadLocalRandom.current().nextLong();
-        session.transact(() -> job, connection -> {
-            job = "store the offsets";
-            if (ledger.begin(connection, lastCommit, next, gaps.latestMillis())) {
-                for (Map.Entry<Partition, Place> place : places.entrySet()) {
-                    ledger.store(connection, place.getKey(), place.getValue());
-                }
-                if (fold != null) {
-                    ledger.storeFold(connection, fold);
-                    ledger.store(connection, ddl);
-                }
-                for (Step step : steps) {
-                    write(connection, step, tables.get(step.table()));
-                }
+    /** Commits the steps, after which each partition is at its bookmark, and these parts of the job's state have changed. */
+    void commit(List<Step> steps, Map<Partition, Bookmark> bookmarks, Map<Integer, byte[]> parts) {
+        preparer.prepare(steps);
+        Map<TableId, TargetTable> tables = new HashMap<>();
+        for (Step step : steps) {
+            tables.computeIfAbsent(step.table(), targets::find);
+            if (step instanceof Cascade cascade) {
+                cascade.children().forEach(child -> tables.computeIfAbsent(child, targets::find));
             }
-            job = "commit";
+        }
+        commit(bookmarks, connection -> {
+            ledger.storeParts(connection, parts);
+            gaps.nulls.check(connection, session.dialect(), tables, gaps);
+            write(connection, steps, tables);
+        });
+    }
+
+    /** Commits the DDL that is to be followed next, or that none is. */
+    void commitDdl(Map<Partition, Bookmark> bookmarks, @Nullable UnfinishedDdl ddl) {
+        commit(bookmarks, connection -> ledger.store(connection, ddl));
+    }
+
+    private void commit(Map<Partition, Bookmark> bookmarks, Session.Task work) {
+        long next = ThreadLocalRandom.current().nextLong();
+        session.transact(() -> activity, connection -> {
+            activity = "store the offsets";
+            if (ledger.begin(connection, lastCommit, next, gaps.latestMillis())) {
+                ledger.storeBookmarks(connection, bookmarks);
+                work.run(connection);
+            }
+            activity = "commit";
             return true;
         });
         lastCommit = next;
         gaps.committed();
     }
 
-    private void write(Connection connection, Step step, @Nullable TargetTable table) throws SQLException {
-        if (table == null) {
-            return;
+    private void write(Connection connection, List<Step> steps, Map<TableId, TargetTable> tables) throws SQLException {
+        Dialect dialect = session.dialect();
+        CascadeWriter cascades = new CascadeWriter(connection, dialect, tables);
+        // A table whose changes keep their order has a step for each.
+        Map<TableId, RowWriter> writers = new HashMap<>();
+        for (int index = 0; index < steps.size(); index++) {
+            Step step = steps.get(index);
+            TargetTable table = tables.get(step.table());
+            if (step instanceof Cascade cascade) {
+                activity = "follow the foreign keys to " + step.table();
+                Step next = index + 1 < steps.size() ? steps.get(index + 1) : step;
+                cascades.write(
+                        cascade, next instanceof Step.Rows && next.table().equals(step.table()));
+            } else if (table != null) {
+                activity = "write the table " + table.name();
+                if (step instanceof Step.Rows rows) {
+                    writers.computeIfAbsent(
+                                    step.table(),
+                                    unused -> new RowWriter(connection, dialect, table, rows.structure(), gaps))
+                            .write(rows.changes());
+                    cascades.finishWaiting();
+                } else if (((Step.Restructure) step).change() instanceof TableChange.TruncateTable) {
+                    dialect.clear(table).run(connection);
+                } else {
+                    writers.remove(step.table());
+                }
+            }
         }
-        job = "write the table " + table.name();
-        if (step instanceof Step.Rows rows) {
-            new RowWriter(connection, session.dialect(), table, rows.structure(), gaps).write(rows.changes());
-        } else if (((Step.Restructure) step).change() instanceof TableChange.TruncateTable) {
-            RowWriter.clear(session.dialect(), table).run(connection);
+        if (!gaps.accepts) {
+            cascades.checkNoChildWasMissed();
         }
     }
 }

@@ -15,6 +15,11 @@ final class Connector {
     private static final Pattern MAY_HOLD_SECRET = Pattern.compile("(?i)@|pass|pwd|secret|token");
     private static final Pattern PLAIN_ADDRESS = Pattern.compile("(?s)jdbc:\\w++://[\\w.-]++(:\\d++)?/[\\w-]++\\?.*");
 
+    // PostgreSQL's driver logs an address of any other form, with a password that may be in it.
+    private static final String HOST = "(?>(?:[^/?,]*:\\d+|[^/?,]*]|[^/?,:]*)(?=[,/]))";
+    private static final Pattern POSTGRESQL_ADDRESS =
+            Pattern.compile("(?s)jdbc:postgresql://(" + HOST + "(," + HOST + ")*+/[^/?]*+)?(\\?.*)?");
+
     private final String url;
     private final Driver driver;
     private final Properties login = new Properties();
@@ -36,11 +41,19 @@ final class Connector {
         }
         // Without it, PostgreSQL's driver waits for ever on a host that has vanished.
         login.setProperty("tcpKeepAlive", "true");
+        if (url.startsWith("jdbc:postgresql:")) {
+            // The driver would have the server parse a statement five times before it keeps it.
+            login.setProperty("prepareThreshold", "1");
+        }
+        // MySQL's driver would rewrite braces in a quoted name as one of JDBC's escapes.
+        login.setProperty("processEscapeCodesForPrepStmts", "false");
     }
 
     private boolean takesUrl(Driver candidate) {
         try {
-            return candidate.acceptsURL(url);
+            return (!url.startsWith("jdbc:postgresql://")
+                            || POSTGRESQL_ADDRESS.matcher(url).matches())
+                    && candidate.acceptsURL(url);
         } catch (SQLException e) {
             return false;
         }

@@ -1,6 +1,5 @@
 package io.changewire.jdbc;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.changewire.ColumnType;
@@ -12,11 +11,11 @@ import io.changewire.tables.TableChange;
 import io.changewire.tables.TableChange.Place;
 import io.changewire.tables.TableColumn;
 import io.changewire.tables.TableStructure;
+import io.changewire.tables.types.Rewrite;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +45,7 @@ final class DdlActions {
     }
 
     @FunctionalInterface
-    private interface WorkOnTable {
+    interface WorkOnTable {
         void run(Connection connection, TargetTable table) throws SQLException;
     }
 
@@ -93,13 +92,12 @@ final class DdlActions {
 
     private void alter(Connection connection, TargetTable table, Step.Restructure step) throws SQLException {
         TableChange change = step.change();
-        String name = dialect.table(table.name());
         if (change instanceof TableChange.DropTable && targets.mayDestroy(table, "DROP TABLE")) {
-            Sql.of("DROP TABLE " + name).run(connection);
+            dialect.drop(table).run(connection);
         } else if (change instanceof TableChange.TruncateTable && targets.mayDestroy(table, "TRUNCATE")) {
-            RowWriter.clear(dialect, table).run(connection);
+            dialect.clear(table).run(connection);
         } else if (change instanceof TableChange.DropColumn drop && table.column(drop.name()) != null) {
-            Sql.of("ALTER TABLE " + name + " DROP COLUMN " + dialect.quote(table.spell(drop.name())))
+            dialect.alter(table.name(), "DROP COLUMN " + dialect.quote(table.spell(drop.name())))
                     .run(connection);
         } else if (change instanceof TableChange.RenameColumn rename) {
             renameColumn(connection, table, step, rename);
@@ -107,24 +105,17 @@ final class DdlActions {
             modify(connection, table, step, modify);
         } else if (change instanceof TableChange.ChangeKey key) {
             TableStructure structure = step.after() != null ? step.after() : keyAlone(step.table(), key.key());
-            if (!TableMaker.hasKeyOf(table, structure)) {
-                dialect.ddl().changeKey(table, structure).run(connection);
-            }
-        } else {
-            refuseUnknown(change);
+            maker.setKey(connection, table, structure);
+        } else if (change instanceof TableChange.Unknown unknown) {
+            throw unknownEffect(change, unknown.reason());
+        } else if (change instanceof TableChange.RemovePartition) {
+            throw unknownEffect(change, "no event tells the rows of a removed partition");
         }
     }
 
-    /** The fold passes these on for a table that it has not seen, and that the target can have all the same. */
-    private static void refuseUnknown(TableChange change) {
-        String problem = change instanceof TableChange.Unknown unknown
-                ? unknown.reason()
-                : change instanceof TableChange.RemovePartition
-                        ? "no event tells the rows of a removed partition"
-                        : null;
-        if (problem != null) {
-            throw new FoldException(change.table(), problem, "exclude the table, or copy it afresh");
-        }
+    /** The fold passes such a change on for a table that it has not seen, and that the target can have all the same. */
+    private static FoldException unknownEffect(TableChange change, String problem) {
+        return new FoldException(change.table(), problem, "exclude the table, or copy it afresh");
     }
 
     private void renameColumn(
@@ -133,8 +124,7 @@ final class DdlActions {
         TargetColumn column = table.column(rename.name());
         if (column != null && !column.name().equals(rename.to())) {
             maker.requireName(step.table(), rename.to());
-            Sql.of("ALTER TABLE " + dialect.table(table.name()) + " RENAME COLUMN " + dialect.quote(column.name())
-                            + " TO " + dialect.quote(rename.to()))
+            dialect.alter(table.name(), "RENAME COLUMN " + dialect.column(column) + " TO " + dialect.quote(rename.to()))
                     .run(connection);
         }
     }
@@ -149,20 +139,14 @@ final class DdlActions {
 
     private void fill(Connection connection, TargetTable table, TableColumn column) throws SQLException {
         Object value = column.defaultValue();
-        TargetColumn target = requireNonNull(table.column(column.name()));
+        TargetColumn target = table.existing(column.name());
         // A table without rows needs no value, which may be one that the target lacks, such as a zero date.
-        String name = dialect.quote(target.name());
+        String name = dialect.column(target);
         if (value != null
                 && !target.isGenerated()
                 && table.hasRows(connection, dialect, " WHERE " + name + " IS NULL")) {
-            // MySQL's ON UPDATE CURRENT_TIMESTAMP leaves a column alone only if the statement sets it.
-            String times = table.columns().stream()
-                    .filter(other -> other.type().family().hasDate() && !other.isGenerated() && !other.equals(target))
-                    .map(other -> ", " + dialect.quote(other.name()) + " = " + dialect.quote(other.name()))
-                    .collect(Collectors.joining());
             Sql.of(
-                            "UPDATE " + dialect.table(table.name()) + " SET " + name + " = "
-                                    + dialect.rows().placeholder(target) + times + " WHERE " + name + " IS NULL",
+                            table.update(dialect, List.of(target)) + " WHERE " + name + " IS NULL",
                             RowEncoder.parameter(dialect, table, target, value, column.type()))
                     .run(connection);
         }
@@ -177,23 +161,12 @@ final class DdlActions {
             return;
         }
         TableStructure before = step.before();
-        int index = before == null ? -1 : before.indexOf(column.name());
-        if (before != null
-                && index >= 0
-                && !options.convertsInTarget
-                && !TargetConversions.isSure(before.columns().get(index), column)
-                && table.hasRows(connection, dialect, " WHERE " + dialect.quote(target.name()) + " IS NOT NULL")) {
-            throw new FoldException(
-                    step.table(),
-                    "no event tells how the source converted " + Messages.column(step.table(), column.name()) + " from "
-                            + before.columns().get(index).type() + " to " + column.type(),
-                    "set convert-in-target=true to let the target convert the values in its own way");
+        TableColumn old = before == null || before.indexOf(column.name()) < 0 ? null : before.column(column.name());
+        if (old != null && !options.convertsInTarget) {
+            requireSameConversion(connection, table, step, old, column);
         }
-        boolean changesType = maker.changesType(step, column)
-                || (!table.isOwn()
-                        && before != null
-                        && index >= 0
-                        && outgrows(before.columns().get(index), column));
+        boolean changesType =
+                maker.changesType(step, column) || (!table.isOwn() && old != null && outgrows(old, column));
         Place place = table.placing(modify.place());
         boolean losesNotNull = target.isRequired()
                 && !table.key().contains(target.name())
@@ -202,6 +175,35 @@ final class DdlActions {
             String type =
                     changesType ? dialect.ddl().type(structureOf(step, table, column), column) : target.declared();
             Sql.runAll(dialect.ddl().modifyColumn(table, target, type, place), connection);
+        }
+    }
+
+    private void requireSameConversion(
+            Connection connection, TargetTable table, Step.Restructure step, TableColumn old, TableColumn column)
+            throws SQLException {
+        TableId source = step.table();
+        TargetColumn target = table.existing(column.name());
+        String name = dialect.column(target);
+        List<String> doubts = new ArrayList<>(TargetConversions.misfits(old, column, target, name));
+        if (!TargetConversions.isSure(old, column)) {
+            doubts.add(name + " IS NOT NULL");
+        }
+        if (target.type().family() == TargetType.Family.INTEGER
+                && Rewrite.renumbersZero(old, column, structureOf(step, table, column))) {
+            doubts.add(name + " = 0");
+        }
+        List<String> lostLabels = TargetConversions.lostLabels(old, column);
+        // CONCAT makes text of any type, also of an enum of PostgreSQL.
+        lostLabels.forEach(label -> doubts.add("CONCAT(" + name + ") = ?"));
+        if (!doubts.isEmpty()
+                && table.hasRows(connection, dialect, " WHERE " + String.join(" OR ", doubts), lostLabels.toArray())) {
+            throw new FoldException(
+                    source,
+                    "no event tells how the source converted " + Messages.column(source, column.name()) + " from "
+                            + old.type() + " to " + column.type()
+                            + (column.type().nullable().orElse(true) ? "" : " NOT NULL"),
+                    "give the target's rows the source's values where they differ, and set convert-in-target=true to"
+                            + " let the target convert the rest in its own way");
         }
     }
 

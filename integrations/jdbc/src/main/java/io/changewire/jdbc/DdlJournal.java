@@ -3,10 +3,11 @@ package io.changewire.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.jdbc.DdlActions.Action;
-import io.changewire.jdbc.Ledger.Unfinished;
+import io.changewire.jdbc.Ledger.UnfinishedDdl;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -30,46 +31,42 @@ final class DdlJournal {
     /**
      * Finishes the DDL that a commit left in the ledger.
      *
-     * @param fold the fold after that DDL
+     * @param parts the parts of the job's state that this DDL has changed
      */
-    void finish(long commit, byte[] fold) {
+    void finish(long commit, Map<Integer, byte[]> parts) {
         try {
-            session.transactAlone(
-                    "follow DDL" + (isEmpty() ? "" : " on " + actions.get(0).source()), connection -> {
+            session.runAlone(
+                    "follow DDL"
+                            + (actions.isEmpty() ? "" : " on " + actions.get(0).source()),
+                    connection -> {
                         Ledger.State state = ledger.state(connection);
                         if (state.commit() != commit) {
                             throw ledger.overtaken();
                         }
                         if (state.unfinished() != null) {
                             run(connection, state.unfinished());
-                            ledger.storeFold(connection, fold);
+                            ledger.storeParts(connection, parts);
                             ledger.store(connection, null);
                         }
-                        return true;
                     });
         } finally {
-            targets.forgetAll();
+            actions.forEach(action -> targets.forget(action.source()));
         }
-    }
-
-    boolean isEmpty() {
-        return actions.isEmpty();
     }
 
     /** Whether no part of the DDL is in the target, after {@link #finish} failed. */
     boolean isUntouched() {
         return session.transactAlone("read the job's entry", connection -> {
-            Unfinished ddl = ledger.state(connection).unfinished();
-            return ddl != null
-                    && (ddl.action() < 0
-                            || (ddl.action() == 0
-                                    && ddl.mark()
-                                            .equals(mark(targets.find(
-                                                    connection, actions.get(0).source())))));
+            UnfinishedDdl ddl = ledger.state(connection).unfinished();
+            if (ddl != null && ddl.action() == 0) {
+                return ddl.mark()
+                        .equals(mark(targets.find(connection, actions.get(0).source())));
+            }
+            return ddl != null && ddl.action() < 0;
         });
     }
 
-    private void run(Connection connection, Unfinished ddl) throws SQLException {
+    private void run(Connection connection, UnfinishedDdl ddl) throws SQLException {
         boolean commits = session.dialect().ddlCommits();
         for (int index = Math.max(ddl.action(), 0); index < actions.size(); index++) {
             Action action = actions.get(index);
@@ -77,7 +74,7 @@ final class DdlJournal {
             String mark = mark(table);
             if (index != ddl.action() || mark.equals(ddl.mark())) {
                 if (commits) {
-                    ledger.store(connection, new Unfinished(ddl.event(), ddl.lane(), index, mark));
+                    ledger.store(connection, new UnfinishedDdl(ddl.event(), ddl.lane(), index, mark));
                     connection.commit();
                 }
                 action.work().run(connection, table);

@@ -38,6 +38,9 @@ interface Dialect {
     /** A value as a parameter for a column. If the column cannot hold it, that is a DecodeException. */
     Object parameter(Object value, ColumnType type, TargetType target);
 
+    /** Whether one statement can carry these parameters. MySQL would hang up, which looks like an outage. */
+    boolean takesRow(@Nullable Object[] parameters);
+
     /** Whether DDL commits the transaction that it is in. */
     boolean ddlCommits();
 
@@ -49,6 +52,31 @@ interface Dialect {
     RowSql rows();
 
     TableSql ddl();
+
+    default String column(TargetColumn column) {
+        return quote(column.name());
+    }
+
+    default Sql alter(String table, String clauses) {
+        return Sql.of("ALTER TABLE " + table(table) + " " + clauses);
+    }
+
+    default Sql drop(TargetTable table) {
+        return Sql.of("DROP TABLE " + table(table.name()));
+    }
+
+    /** MySQL's TRUNCATE would commit, and PostgreSQL's refuses a table that another refers to. */
+    default Sql clear(TargetTable table) {
+        return Sql.of("DELETE FROM " + table(table.name()));
+    }
+
+    /** Sets a column to a parameter, or compares the two. */
+    default String assignment(TargetColumn column) {
+        return column(column) + " = " + rows().placeholder(column);
+    }
+
+    /** Call it when a table has been renamed. */
+    default void forgetNames() {}
 
     static <T> String join(List<T> items, String separator, Function<T, String> text) {
         return items.stream().map(text).collect(Collectors.joining(separator));

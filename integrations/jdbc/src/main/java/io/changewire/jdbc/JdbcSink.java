@@ -4,13 +4,15 @@ import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.Option;
 import io.changewire.RowChange;
+import io.changewire.jdbc.Ledger.Bookmark;
 import io.changewire.jdbc.Ledger.Partition;
-import io.changewire.jdbc.Ledger.Place;
 import io.changewire.tables.FoldException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,7 @@ public final class JdbcSink implements AutoCloseable {
     private final Session session;
     private final Applier applier;
     private boolean isStopped;
+    private boolean mayCommit = true;
 
     private JdbcSink(Session session, Applier applier) {
         this.session = session;
@@ -100,8 +103,13 @@ public final class JdbcSink implements AutoCloseable {
 
     /** The offset to read a partition from; empty if the job has taken none of its messages. */
     public OptionalLong nextOffset(String topic, int partition) {
-        Place place = applier.place(new Partition(topic, partition));
-        return place == null ? OptionalLong.empty() : OptionalLong.of(place.offset());
+        Bookmark bookmark = applier.bookmark(new Partition(topic, partition));
+        return bookmark == null ? OptionalLong.empty() : OptionalLong.of(bookmark.offset());
+    }
+
+    /** The topics and files of which the job has taken messages. */
+    public Set<String> topics() {
+        return applier.partitions().stream().map(Partition::topic).collect(Collectors.toUnmodifiableSet());
     }
 
     /**
@@ -125,7 +133,13 @@ public final class JdbcSink implements AutoCloseable {
             throw new IllegalStateException("The sink has failed or is closed; open another");
         }
         isStopped = true;
-        work.run();
+        try {
+            work.run();
+        } catch (Error e) {
+            // Memory can run out anywhere, also between an event and its offset.
+            mayCommit = false;
+            throw e;
+        }
         isStopped = false;
     }
 
@@ -134,7 +148,7 @@ public final class JdbcSink implements AutoCloseable {
     public void close() {
         isStopped = true;
         try (session) {
-            if (!applier.isBroken()) {
+            if (mayCommit && !applier.isBroken()) {
                 applier.flush();
             }
         }

@@ -1,11 +1,21 @@
 package io.changewire.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import io.changewire.ColumnType;
 import io.changewire.TableId;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A job's records in the target: how far it has come, what its fold knows, and which source each table copies. */
@@ -13,10 +23,16 @@ final class Ledger {
     private static final String JOBS = "changewire_jobs";
     private static final String OFFSETS = "changewire_offsets";
     private static final String SOURCES = "changewire_sources";
-    static final List<String> TABLES = List.of(JOBS, OFFSETS, SOURCES);
+    private static final String STATE = "changewire_state";
+    static final List<String> TABLES = List.of(JOBS, OFFSETS, SOURCES, STATE);
+    private static final ColumnType PLAIN = ColumnType.of(ColumnType.Kind.TEXT);
+    private static final int ROWS_IN_STATEMENT = 1000;
+    private static final Pattern UNSAFE_IN_NAME = Pattern.compile("[%.\\x00]");
 
     private final Dialect dialect;
     private final String job;
+    private final Map<String, TargetTable> described = new HashMap<>();
+    private long lastSave;
 
     Ledger(Dialect dialect, String job) {
         this.dialect = dialect;
@@ -31,22 +47,16 @@ final class Ledger {
     record Partition(String topic, int number) {}
 
     /** The first event that is not applied: the offset of its message, and its index there. */
-    record Place(long offset, int event) {}
+    record Bookmark(long offset, int event) {}
 
     /**
      * A job as its last commit left it.
      *
      * @param commit a random number that tells that commit from all others
-     * @param fold what {@link io.changewire.tables.Fold#save} gave, or null
      * @param latestMillis the time of the latest event that was applied
      * @param unfinished DDL that is past its offset and not yet in the fold, or null
      */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record State(
-            long commit,
-            byte @Nullable [] fold,
-            long latestMillis,
-            @Nullable Unfinished unfinished) {}
+    record State(long commit, long latestMillis, @Nullable UnfinishedDdl unfinished) {}
 
     /**
      * DDL that is being followed.
@@ -57,7 +67,7 @@ final class Ledger {
      * @param mark how that action's table looked before it
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Unfinished(byte[] event, int lane, int action, String mark) {}
+    record UnfinishedDdl(byte[] event, int lane, int action, String mark) {}
 
     /** Creates the tables and the job's row where they are missing. A user without the right to create can use them. */
     void install(Connection connection) throws SQLException {
@@ -66,13 +76,18 @@ final class Ledger {
         create(
                 connection,
                 JOBS,
-                "job " + name + " PRIMARY KEY, commit_id bigint NOT NULL, latest_millis bigint NOT NULL, fold " + bytes
-                        + ", ddl_event " + bytes + ", ddl_lane integer, ddl_action integer, ddl_mark varchar(64)");
+                "job " + name + " PRIMARY KEY, commit_id bigint NOT NULL, latest_millis bigint NOT NULL,"
+                        + " ddl_event " + bytes + ", ddl_lane integer, ddl_action integer, ddl_mark varchar(64)");
         create(
                 connection,
                 OFFSETS,
                 "job " + name + ", topic " + name + ", partition_no integer NOT NULL, next_offset bigint NOT NULL,"
                         + " next_event integer NOT NULL, PRIMARY KEY (job, topic, partition_no)");
+        create(
+                connection,
+                STATE,
+                "job " + name + ", part_no integer NOT NULL, save_no bigint NOT NULL, content " + bytes
+                        + ", PRIMARY KEY (job, part_no)");
         create(connection, SOURCES, "target_table " + name + " PRIMARY KEY, source_table text NOT NULL");
         if (!Sql.of("SELECT 1 FROM " + table(JOBS) + " WHERE job = ?", job).findsRows(connection)) {
             Sql.of("INSERT INTO " + table(JOBS) + " (job, commit_id, latest_millis) VALUES (?, 0, 0)", job)
@@ -81,39 +96,55 @@ final class Ledger {
     }
 
     private void create(Connection connection, String table, String definitions) throws SQLException {
-        if (dialect.describe(connection, table) == null) {
+        TargetTable found = dialect.describe(connection, table);
+        if (found == null) {
             Sql.runAll(dialect.ddl().create(table, definitions, "The records of Changewire"), connection);
         }
+        described.put(table, found != null ? found : requireNonNull(dialect.describe(connection, table)));
     }
 
     /** Reads the job's row, after any commit that is under way. */
     State state(Connection connection) throws SQLException {
         return Sql.of(
-                        "SELECT commit_id, fold, latest_millis, ddl_event, ddl_lane, ddl_action, ddl_mark FROM "
-                                + table(JOBS) + " WHERE job = ? FOR UPDATE",
+                        "SELECT commit_id, latest_millis, ddl_event, ddl_lane, ddl_action, ddl_mark FROM " + table(JOBS)
+                                + " WHERE job = ? FOR UPDATE",
                         job)
                 .query(connection, row -> {
-                    byte[] event = row.getBytes(4);
-                    Unfinished ddl = event == null
+                    byte[] event = row.getBytes(3);
+                    UnfinishedDdl ddl = event == null
                             ? null
-                            : new Unfinished(event, row.getInt(5), row.getInt(6), row.getString(7));
-                    return new State(row.getLong(1), row.getBytes(2), row.getLong(3), ddl);
+                            : new UnfinishedDdl(event, row.getInt(4), row.getInt(5), row.getString(6));
+                    return new State(row.getLong(1), row.getLong(2), ddl);
                 })
                 .stream()
                 .findFirst()
                 .orElseThrow(this::overtaken);
     }
 
-    Map<Partition, Place> places(Connection connection) throws SQLException {
-        Map<Partition, Place> places = new HashMap<>();
+    /** The parts of the job's {@link SavedState}, in the order in which they were saved. */
+    Map<Integer, byte[]> parts(Connection connection) throws SQLException {
+        Map<Integer, byte[]> parts = new LinkedHashMap<>();
+        Sql.of("SELECT part_no, save_no, content FROM " + table(STATE) + " WHERE job = ? ORDER BY save_no", job)
+                .forEach(connection, row -> {
+                    lastSave = row.getLong(2);
+                    parts.put(row.getInt(1), row.getBytes(3));
+                });
+        return parts;
+    }
+
+    static JdbcSinkException unreadable(IOException e) {
+        return new JdbcSinkException("Cannot read the job's records in the target: " + e.getMessage());
+    }
+
+    Map<Partition, Bookmark> bookmarks(Connection connection) throws SQLException {
+        Map<Partition, Bookmark> bookmarks = new HashMap<>();
         Sql.of("SELECT topic, partition_no, next_offset, next_event FROM " + table(OFFSETS) + " WHERE job = ?", job)
-                .query(
+                .forEach(
                         connection,
-                        row -> Map.entry(
+                        row -> bookmarks.put(
                                 new Partition(row.getString(1), row.getInt(2)),
-                                new Place(row.getLong(3), row.getInt(4))))
-                .forEach(entry -> places.put(entry.getKey(), entry.getValue()));
-        return places;
+                                new Bookmark(row.getLong(3), row.getInt(4))));
+        return bookmarks;
     }
 
     /**
@@ -138,44 +169,51 @@ final class Ledger {
                 + "; stop one of them, or give each its own name in the option job");
     }
 
-    void store(Connection connection, Partition partition, Place place) throws SQLException {
-        Object[] values = {place.offset(), place.event(), job, partition.topic(), partition.number()};
-        String which = " WHERE job = ? AND topic = ? AND partition_no = ?";
-        if (Sql.of("UPDATE " + table(OFFSETS) + " SET next_offset = ?, next_event = ?" + which, values)
-                        .run(connection)
-                == 0) {
-            Sql.of(
-                            "INSERT INTO " + table(OFFSETS)
-                                    + " (next_offset, next_event, job, topic, partition_no) VALUES (?, ?, ?, ?, ?)",
-                            values)
+    void storeBookmarks(Connection connection, Map<Partition, Bookmark> bookmarks) throws SQLException {
+        List<List<Object>> rows = new ArrayList<>();
+        bookmarks.forEach((partition, bookmark) ->
+                rows.add(List.of(job, partition.topic(), partition.number(), bookmark.offset(), bookmark.event())));
+        for (int from = 0; from < rows.size(); from += ROWS_IN_STATEMENT) {
+            upsert(connection, OFFSETS, rows.subList(from, Math.min(from + ROWS_IN_STATEMENT, rows.size())));
+        }
+    }
+
+    void storeParts(Connection connection, Map<Integer, byte[]> parts) throws SQLException {
+        lastSave++;
+        for (Map.Entry<Integer, byte[]> part : parts.entrySet()) {
+            upsert(connection, STATE, List.of(List.of(job, part.getKey(), lastSave, part.getValue())));
+        }
+    }
+
+    private void upsert(Connection connection, String name, List<List<Object>> rows) throws SQLException {
+        TargetTable table = requireNonNull(described.get(name));
+        List<TargetColumn> columns = table.columns();
+        List<@Nullable Object[]> encoded = new ArrayList<>();
+        for (List<Object> row : rows) {
+            encoded.add(IntStream.range(0, row.size())
+                    .mapToObj(i -> RowEncoder.parameter(dialect, table, columns.get(i), row.get(i), PLAIN))
+                    .toArray());
+        }
+        dialect.rows()
+                .insert(name, columns, columns.subList(0, table.key().size()), encoded)
+                .run(connection);
+    }
+
+    void store(Connection connection, @Nullable UnfinishedDdl ddl) throws SQLException {
+        String update = "UPDATE " + table(JOBS) + " SET ddl_event = ";
+        if (ddl == null) {
+            Sql.of(update + "NULL WHERE job = ?", job).run(connection);
+        } else {
+            update += "?, ddl_lane = ?, ddl_action = ?, ddl_mark = ? WHERE job = ?";
+            Sql.of(update, ddl.event(), ddl.lane(), ddl.action(), ddl.mark(), job)
                     .run(connection);
         }
     }
 
-    void storeFold(Connection connection, byte[] fold) throws SQLException {
-        Sql.of("UPDATE " + table(JOBS) + " SET fold = ? WHERE job = ?", fold, job)
-                .run(connection);
-    }
-
-    void store(Connection connection, @Nullable Unfinished ddl) throws SQLException {
-        String update = "UPDATE " + table(JOBS) + " SET ddl_event = ";
-        Sql sql = ddl == null
-                ? Sql.of(update + "NULL WHERE job = ?", job)
-                : Sql.of(
-                        update + "?, ddl_lane = ?, ddl_action = ?, ddl_mark = ? WHERE job = ?",
-                        ddl.event(),
-                        ddl.lane(),
-                        ddl.action(),
-                        ddl.mark(),
-                        job);
-        sql.run(connection);
-    }
-
-    /** Forgets the job's offsets and its fold. */
+    /** Forgets the job's offsets and its state. */
     void reset(Connection connection) throws SQLException {
         Sql.of("DELETE FROM " + table(OFFSETS) + " WHERE job = ?", job).run(connection);
-        Sql.of("UPDATE " + table(JOBS) + " SET fold = NULL, latest_millis = 0 WHERE job = ?", job)
-                .run(connection);
+        Sql.of("DELETE FROM " + table(STATE) + " WHERE job = ?", job).run(connection);
     }
 
     /** The source that a table copies, for whichever job; null if it has none yet. */
@@ -186,16 +224,22 @@ final class Ledger {
         return found.isEmpty() ? null : found.get(0);
     }
 
-    void storeSource(Connection connection, String target, @Nullable TableId source) throws SQLException {
+    void storeSource(Connection connection, String target, TableId source) throws SQLException {
         Sql.of("DELETE FROM " + table(SOURCES) + " WHERE target_table = ?", target)
                 .run(connection);
-        if (source != null) {
-            Sql.of(
-                            "INSERT INTO " + table(SOURCES) + " (target_table, source_table) VALUES (?, ?)",
-                            target,
-                            source.toString())
-                    .run(connection);
-        }
+
+        String insert = "INSERT INTO " + table(SOURCES) + " (target_table, source_table) VALUES (?, ?)";
+        Sql.of(insert, target, spell(source)).run(connection);
+    }
+
+    /** A source's name, in which only the dots between its parts are dots, so that no other source has the same. */
+    static String spell(TableId source) {
+        return Stream.of(source.database(), source.schema(), source.name())
+                .filter(part -> !part.isEmpty())
+                .map(part -> UNSAFE_IN_NAME
+                        .matcher(part)
+                        .replaceAll(it -> "%%%02X".formatted((int) it.group().charAt(0))))
+                .collect(Collectors.joining("."));
     }
 
     private String table(String name) {

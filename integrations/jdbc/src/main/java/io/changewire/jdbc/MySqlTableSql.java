@@ -3,15 +3,20 @@ package io.changewire.jdbc;
 import static io.changewire.jdbc.Dialect.join;
 
 import io.changewire.ColumnType;
+import io.changewire.internal.mysql.MySqlType;
+import io.changewire.internal.table.Producers;
 import io.changewire.jdbc.TargetType.Family;
 import io.changewire.tables.TableChange.Place;
 import io.changewire.tables.TableColumn;
 import io.changewire.tables.TableStructure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** MySQL's DDL. */
 final class MySqlTableSql implements TableSql {
+    private static final String OWN_INDEX = "changewire_";
+    private static final int LONGEST_PREFIX = 32;
     private static final int BYTES_OF_CHARACTER = 4;
     /** InnoDB's key has 3,072 bytes. */
     private static final int CHARACTERS_OF_KEY = 768;
@@ -36,7 +41,7 @@ final class MySqlTableSql implements TableSql {
     public String type(TableStructure structure, TableColumn column) {
         boolean isKey = structure.key().contains(column.name());
         int room = isKey ? roomInKey(structure, column) : roomInRow(structure, column);
-        return MySqlTypes.holding(column.type(), structure.table().schema().isEmpty(), room, isKey);
+        return MySqlTypes.holding(column.type(), Producers.isMySql(structure.table()), room, isKey);
     }
 
     /** Each part has its declared length if all fit, and otherwise an equal share. */
@@ -97,14 +102,44 @@ final class MySqlTableSql implements TableSql {
 
     @Override
     public Sql addColumn(String table, String column, String type, Place place) {
-        return alter(table, "ADD COLUMN " + define(column, type) + place(place));
+        return dialect.alter(table, "ADD COLUMN " + define(column, type) + place(place));
     }
 
     @Override
     public List<Sql> modifyColumn(TargetTable table, TargetColumn column, String type, Place place) {
         String definition =
                 table.key().contains(column.name()) ? defineKey(column.name(), type) : define(column.name(), type);
-        return List.of(alter(table.name(), "MODIFY COLUMN " + definition + place(place)));
+        return List.of(dialect.alter(
+                table.name(), withoutOwnIndexes(table, column) + "MODIFY COLUMN " + definition + place(place)));
+    }
+
+    @Override
+    public Sql addIndex(TargetTable table, List<TargetColumn> columns) {
+        int number = 1;
+        while (table.indexes().containsKey(OWN_INDEX + number)) {
+            number++;
+        }
+        return dialect.alter(
+                table.name(), "ADD INDEX " + OWN_INDEX + number + " (" + join(columns, ", ", this::indexed) + ")");
+    }
+
+    private String indexed(TargetColumn column) {
+        Family family = column.type().family();
+        int length = MySqlType.parseDescribed(column.declared())
+                .columnType(null)
+                .length()
+                .orElse(Integer.MAX_VALUE);
+        boolean isLong = (family == Family.TEXT || family == Family.BINARY) && length > LONGEST_PREFIX;
+        return dialect.column(column) + (isLong ? "(" + LONGEST_PREFIX + ")" : "");
+    }
+
+    /** An index may not suit its column's new type. It is made again when it is next needed. */
+    private String withoutOwnIndexes(TargetTable table, TargetColumn column) {
+        return table.indexes().entrySet().stream()
+                .filter(index ->
+                        index.getKey().startsWith(OWN_INDEX) && index.getValue().contains(column.name()))
+                .map(index -> "DROP INDEX " + dialect.quote(index.getKey()) + ", ")
+                .collect(Collectors.joining());
     }
 
     private String place(Place place) {
@@ -129,10 +164,6 @@ final class MySqlTableSql implements TableSql {
         if (!structure.key().isEmpty()) {
             clauses.add("ADD PRIMARY KEY (" + join(structure.key(), ", ", dialect::quote) + ")");
         }
-        return alter(table.name(), String.join(", ", clauses));
-    }
-
-    private Sql alter(String table, String clauses) {
-        return Sql.of("ALTER TABLE " + dialect.table(table) + " " + clauses);
+        return dialect.alter(table.name(), String.join(", ", clauses));
     }
 }

@@ -3,6 +3,7 @@ package io.changewire.jdbc;
 import io.changewire.ColumnType;
 import io.changewire.DecodeException;
 import io.changewire.InvalidDate;
+import io.changewire.internal.value.TemporalText;
 import io.changewire.internal.value.Temporals;
 import io.changewire.internal.value.ValueText;
 import java.math.BigDecimal;
@@ -39,7 +40,7 @@ final class MySqlValues {
         }
         if (value instanceof LocalDateTime time) {
             requireYear(time.getYear());
-            return Temporals.print(time, 0);
+            return TemporalText.of(time, 0);
         }
         if (value instanceof Instant instant) {
             return parameter(LocalDateTime.ofInstant(instant, ZoneOffset.UTC), type);

@@ -3,9 +3,12 @@ package io.changewire.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.ColumnType;
+import io.changewire.jdbc.TargetType.Family;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 13 and later. */
@@ -21,8 +24,10 @@ final class PostgresDialect implements Dialect {
 
     static Dialect setUp(Connection connection) throws SQLException {
         // The driver gives the session the JVM's zone, in which a change of type would convert times.
+        // To compile or to plan each batch's statement anew costs more than it gains.
         List<String> schema = Sql.of("SELECT current_schema(), set_config('TimeZone', 'UTC', false),"
-                        + " set_config('jit', 'off', false) WHERE current_schema() IS NOT NULL")
+                        + " set_config('jit', 'off', false), set_config('plan_cache_mode', 'force_generic_plan', false)"
+                        + " WHERE current_schema() IS NOT NULL")
                 .query(connection, row -> row.getString(1));
         if (schema.isEmpty()) {
             throw new JdbcSinkException(
@@ -70,6 +75,21 @@ final class PostgresDialect implements Dialect {
                                 row.getString(4),
                                 row.getBoolean(5),
                                 row.getBoolean(7)));
+        if (columns.isEmpty()
+                && !Sql.of("SELECT WHERE to_regclass(?) IS NOT NULL", table(table))
+                        .findsRows(connection)) {
+            return null;
+        }
+        Map<String, List<String>> indexes = new HashMap<>();
+        Sql.of("""
+                        SELECT indexrelid, ARRAY(SELECT attname::text FROM unnest(indkey) WITH ORDINALITY k (number, place)
+                          JOIN pg_attribute ON attrelid = indrelid AND attnum = number ORDER BY place)
+                        FROM pg_index WHERE indrelid = to_regclass(?)
+                        """, table(table))
+                .forEach(
+                        connection,
+                        row -> indexes.put(row.getString(1), List.of((String[])
+                                row.getArray(2).getArray())));
         // ON CONFLICT cannot use a deferrable key, so that counts as a second index.
         List<TargetTable> found = Sql.of("""
                         SELECT obj_description(c.oid, 'pg_class'), k.conname,
@@ -90,13 +110,20 @@ final class PostgresDialect implements Dialect {
                                 List.of((String[]) row.getArray(3).getArray()),
                                 row.getString(2),
                                 row.getInt(4),
-                                row.getBoolean(5)));
+                                row.getBoolean(5),
+                                indexes,
+                                TargetTable.byLowerCase(columns)));
         return found.isEmpty() ? null : found.get(0);
     }
 
     @Override
     public Object parameter(Object value, ColumnType type, TargetType target) {
-        return PostgresValues.text(value, type, target);
+        return target.family() == Family.INTEGER ? target.fit(value, type) : PostgresValues.text(value, type, target);
+    }
+
+    @Override
+    public boolean takesRow(@Nullable Object[] parameters) {
+        return true;
     }
 
     @Override

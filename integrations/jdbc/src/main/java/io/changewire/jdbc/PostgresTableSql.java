@@ -48,12 +48,12 @@ final class PostgresTableSql implements TableSql {
 
     @Override
     public Sql addColumn(String table, String column, String type, Place place) {
-        return alter(table, "ADD COLUMN " + define(column, type));
+        return dialect.alter(table, "ADD COLUMN " + define(column, type));
     }
 
     @Override
     public List<Sql> modifyColumn(TargetTable table, TargetColumn column, String type, Place place) {
-        String name = dialect.quote(column.name());
+        String name = dialect.column(column);
         List<String> clauses = new ArrayList<>();
         if (!type.equals(column.declared())) {
             clauses.add("ALTER " + name + " TYPE " + type + " USING " + converted(name, column.type(), type));
@@ -61,7 +61,7 @@ final class PostgresTableSql implements TableSql {
         if (!table.key().contains(column.name())) {
             clauses.add("ALTER " + name + " DROP NOT NULL");
         }
-        return clauses.isEmpty() ? List.of() : List.of(alter(table.name(), String.join(", ", clauses)));
+        return clauses.isEmpty() ? List.of() : List.of(dialect.alter(table.name(), String.join(", ", clauses)));
     }
 
     /** A cast between text and bytea would take backslashes for escapes, and a boolean can be cast only to an integer. */
@@ -76,6 +76,12 @@ final class PostgresTableSql implements TableSql {
     }
 
     @Override
+    public Sql addIndex(TargetTable table, List<TargetColumn> columns) {
+        return Sql.of(
+                "CREATE INDEX ON " + dialect.table(table.name()) + " (" + join(columns, ", ", dialect::column) + ")");
+    }
+
+    @Override
     public Sql changeKey(TargetTable table, TableStructure structure) {
         List<String> clauses = new ArrayList<>();
         if (table.keyName() != null) {
@@ -85,10 +91,6 @@ final class PostgresTableSql implements TableSql {
             clauses.add(
                     "ADD PRIMARY KEY (" + join(structure.key(), ", ", name -> dialect.quote(table.spell(name))) + ")");
         }
-        return alter(table.name(), String.join(", ", clauses));
-    }
-
-    private Sql alter(String table, String clauses) {
-        return Sql.of("ALTER TABLE " + dialect.table(table) + " " + clauses);
+        return dialect.alter(table.name(), String.join(", ", clauses));
     }
 }

@@ -6,7 +6,7 @@ import io.changewire.ColumnType;
 import io.changewire.DecodeException;
 import io.changewire.InvalidDate;
 import io.changewire.internal.value.Conversions;
-import io.changewire.internal.value.Temporals;
+import io.changewire.internal.value.TemporalText;
 import io.changewire.internal.value.ValueText;
 import io.changewire.jdbc.TargetType.Family;
 import java.math.BigDecimal;
@@ -55,7 +55,7 @@ final class PostgresValues {
             return dateTime(date.atStartOfDay(), "");
         }
         if (value instanceof Duration span) {
-            return Temporals.print(span, 0);
+            return TemporalText.of(span, 0);
         }
         if (value instanceof byte[] bytes) {
             return target.name().equals("point")
@@ -80,7 +80,7 @@ final class PostgresValues {
     /** Java's year 0 is 1 BC, and Java writes a sign before a year of five digits. */
     private static String dateTime(LocalDateTime time, String offset) {
         int year = time.getYear();
-        String text = Temporals.print(time, 0);
+        String text = TemporalText.of(time, 0);
         if (year >= 1 && year <= 9999) {
             return offset.isEmpty() ? text : text + offset;
         }

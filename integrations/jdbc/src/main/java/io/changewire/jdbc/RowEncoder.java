@@ -1,7 +1,5 @@
 package io.changewire.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import io.changewire.ColumnType;
 import io.changewire.DecodeException;
 import io.changewire.RowImage;
@@ -25,8 +23,7 @@ final class RowEncoder {
         indexes = chosen.stream().toArray();
         for (int index : indexes) {
             types.add(structure.columns().get(index).type());
-            columns.add(
-                    requireNonNull(table.column(structure.columns().get(index).name())));
+            columns.add(table.existing(structure.columns().get(index).name()));
         }
     }
 
@@ -38,22 +35,28 @@ final class RowEncoder {
     Object[] encode(RowImage row) {
         @Nullable Object[] parameters = new Object[indexes.length];
         for (int i = 0; i < indexes.length; i++) {
-            Object value = row.get(indexes[i]);
-            if (value != null) {
-                parameters[i] = parameter(dialect, table, columns.get(i), value, types.get(i));
-            }
+            parameters[i] = parameter(dialect, table, columns.get(i), row.get(indexes[i]), types.get(i));
+        }
+        if (!dialect.takesRow(parameters)) {
+            throw new JdbcSinkException(
+                    "Cannot write the target's " + table.name() + ": a row is larger than the"
+                            + " server's max_allowed_packet; raise that setting, or leave the large columns out with exclude-columns");
         }
         return parameters;
     }
 
     /** The message is good, so a value that does not fit is no {@link DecodeException}, which a caller may skip. */
-    static Object parameter(Dialect dialect, TargetTable table, TargetColumn column, Object value, ColumnType type) {
+    static @Nullable Object parameter(
+            Dialect dialect, TargetTable table, TargetColumn column, @Nullable Object value, ColumnType type) {
         try {
-            return dialect.parameter(value, type, column.type());
+            return value == null ? null : dialect.parameter(value, type, column.type());
         } catch (DecodeException e) {
-            List<String> cures = new ArrayList<>(e.advice());
+            List<String> cures = new ArrayList<>(
+                    type.kind() == ColumnType.Kind.ANY
+                            ? List.of("the messages tell no type, so give it in the option column-types")
+                            : e.advice());
             cures.add(
-                    "change the column's type in the target, for example to text, or leave it out with exclude-columns");
+                    "change the column's type in the target, to text or a binary type, or leave it out with exclude-columns");
             throw new JdbcSinkException("Cannot write the target's " + table.name() + "." + column.name() + ", of type "
                     + column.declared() + ": " + e.reason() + "; " + String.join("; or ", cures));
         }

@@ -1,9 +1,9 @@
 package io.changewire.jdbc;
 
 import static io.changewire.jdbc.Dialect.join;
-import static java.util.Objects.requireNonNull;
 
 import io.changewire.RowImage;
+import io.changewire.internal.table.Producers;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.NetChange;
 import io.changewire.tables.TableColumn;
@@ -23,57 +23,57 @@ import org.jspecify.annotations.Nullable;
 final class RowWriter {
     private final Connection connection;
     private final Dialect dialect;
+    private final RowSql sql;
     private final TargetTable table;
     private final TableStructure structure;
     private final Gaps gaps;
     private final BitSet writable = new BitSet();
     private final Map<BitSet, RowEncoder> encoders = new HashMap<>();
     private final RowEncoder key;
-    private final Bulk bulk;
+    private final boolean upserts;
+    private final Bulk bulk = new Bulk();
+    private boolean hasFoundKey;
 
     RowWriter(Connection connection, Dialect dialect, TargetTable table, TableStructure structure, Gaps gaps) {
         this.connection = connection;
         this.dialect = dialect;
+        sql = dialect.rows();
         this.table = table;
         this.structure = structure;
         this.gaps = gaps;
         BitSet keyColumns = new BitSet();
         for (int index = 0; index < structure.columns().size(); index++) {
             String name = structure.columns().get(index).name();
-            writable.set(index, !requireNonNull(table.column(name)).isGenerated());
+            writable.set(index, !table.existing(name).isGenerated());
             keyColumns.set(index, structure.key().contains(name));
         }
         key = new RowEncoder(dialect, table, structure, keyColumns);
-        bulk = new Bulk();
-    }
-
-    /** MySQL's TRUNCATE would commit, and PostgreSQL's refuses a table that another refers to. */
-    static Sql clear(Dialect dialect, TargetTable table) {
-        return Sql.of("DELETE FROM " + dialect.table(table.name()));
+        upserts = table.hasKeyOf(structure) && !table.needsOrder();
     }
 
     void write(List<NetChange> changes) throws SQLException {
-        RowSql sql = dialect.rows();
-        boolean upserts = TableMaker.hasKeyOf(table, structure) && !table.needsOrder();
+        if (table.needsOrder() && movesInPlace(changes)) {
+            return;
+        }
+
+        boolean areNew = !upserts && changes.size() > 1 && areNew(changes);
+        List<TargetColumn> conflicts = areNew ? List.of() : key.columns();
         for (NetChange change : changes) {
             NetChange.Kind kind = change.kind();
             if (kind == NetChange.Kind.DELETE) {
-                bulk.add(
-                        key,
-                        change,
-                        keys -> sql.delete(table.name(), key.columns(), keys).run(connection));
+                bulk.add(key, change, this::delete);
                 continue;
             }
             RowEncoder present = present(change.row());
             if (kind == NetChange.Kind.REMOVE) {
                 bulk.add(present, change, rows -> remove(present, rows, change));
             } else if (kind == NetChange.Kind.ADD
-                    || (kind != NetChange.Kind.MOVE && upserts && untold(change) == null)) {
+                    || (kind != NetChange.Kind.MOVE && (upserts || areNew) && untold(change) == null)) {
                 requireTold(change);
                 bulk.add(
                         present,
                         change,
-                        rows -> sql.insert(table.name(), present.columns(), key.columns(), rows)
+                        rows -> sql.insert(table.name(), present.columns(), conflicts, rows)
                                 .run(connection));
             } else {
                 bulk.send();
@@ -83,21 +83,69 @@ final class RowWriter {
         bulk.send();
     }
 
+    private void delete(List<@Nullable Object[]> keys) throws SQLException {
+        sql.delete(table.name(), key.columns(), keys).run(connection);
+    }
+
+    /**
+     * In a table that needs order, a delete shares its step only with the insert that makes it a change of key. To delete
+     * the row would set off the target's ON DELETE, so it is updated if the target has it, and has no row at the new key.
+     */
+    private boolean movesInPlace(List<NetChange> changes) throws SQLException {
+        if (changes.size() != 2
+                || changes.get(0).kind() != NetChange.Kind.DELETE
+                || changes.get(1).kind() != NetChange.Kind.PUT) {
+            return false;
+        }
+        RowImage row = changes.get(1).row();
+        @Nullable Object[] oldKey = key.encode(changes.get(0).row());
+        return !isTaken(key.encode(row), oldKey)
+                && update(present(row), present(row).encode(row), oldKey, true);
+    }
+
+    /** A target can take the two keys for the same, as 'a' and 'A'. */
+    private boolean isTaken(@Nullable Object[] newKey, @Nullable Object[] oldKey) throws SQLException {
+        return exists(hasKey() + " AND NOT (" + hasKey() + ")", newKey, oldKey);
+    }
+
+    /** Whether the changes only put rows that the target lacks, as a snapshot does. Those can go in bulk into any table. */
+    private boolean areNew(List<NetChange> changes) throws SQLException {
+        if (!changes.stream().allMatch(change -> change.kind() == NetChange.Kind.PUT)) {
+            return false;
+        }
+        hasFoundKey = false;
+        Bulk search = new Bulk();
+        for (NetChange change : changes) {
+            search.add(key, change, this::search);
+        }
+        search.send();
+        return !hasFoundKey;
+    }
+
+    private void search(List<@Nullable Object[]> keys) throws SQLException {
+        hasFoundKey |= sql.find(table.name(), key.columns(), keys, "").findsRows(connection);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The shared set is copied once.
     private RowEncoder present(RowImage row) {
         BitSet present = writable;
         for (int column = 0; column < row.size(); column++) {
             if (!row.isPresent(column)) {
-                present = (BitSet) present.clone();
+                present = present == writable ? (BitSet) writable.clone() : present;
                 present.clear(column);
             }
         }
         return encoders.computeIfAbsent(present, chosen -> new RowEncoder(dialect, table, structure, chosen));
     }
 
-    /** Where no DDL showed the table's start, a row that it lacks is older than the input, and its removal is no loss. */
+    /**
+     * Where no DDL showed the table's start, a row that it lacks is older than the input, and its removal is no loss.
+     * But it can also be a row in which NULL was wrongly assumed.
+     */
     private void remove(RowEncoder present, List<@Nullable Object[]> rows, NetChange first) throws SQLException {
-        long removed = Sql.runAll(dialect.rows().deleteEqual(table.name(), present.columns(), rows), connection);
-        if (removed < rows.size() && structure.declared()) {
+        long removed = Sql.runAll(sql.deleteEqual(table.name(), present.columns(), rows), connection);
+        if (removed < rows.size()
+                && (structure.declared() || !gaps.nulls.of(structure.table()).isEmpty())) {
             gaps.missingRow(
                     structure.table(),
                     first,
@@ -110,21 +158,16 @@ final class RowWriter {
         @Nullable Object[] values = present.encode(change.row());
         @Nullable Object[] newKey = key.encode(change.row());
         @Nullable Object[] oldKey = change.from() == null ? newKey : key.encode(change.from());
-        // A target can take the two keys for the same, as 'a' and 'A'.
-        boolean isReplayedMove =
-                change.from() != null && exists(hasKey() + " AND NOT (" + hasKey() + ")", newKey, oldKey);
+        boolean isReplayedMove = change.from() != null && isTaken(newKey, oldKey);
         if (isReplayedMove) {
-            dialect.rows()
-                    .delete(table.name(), key.columns(), Collections.singletonList(oldKey))
-                    .run(connection);
+            delete(Collections.singletonList(oldKey));
         }
-        if (update(present, values, isReplayedMove ? newKey : oldKey)) {
+        if (update(present, values, isReplayedMove ? newKey : oldKey, change.from() != null)) {
             return;
         }
         String untold = untold(change);
-        if (untold == null || gaps.accepts()) {
-            dialect.rows()
-                    .insert(table.name(), present.columns(), List.of(), Collections.singletonList(values))
+        if (untold == null || gaps.accepts) {
+            sql.insert(table.name(), present.columns(), List.of(), Collections.singletonList(values))
                     .run(connection);
         } else if (change.kind() == NetChange.Kind.PUT) {
             requireTold(change);
@@ -138,38 +181,40 @@ final class RowWriter {
     }
 
     /** Returns whether the row is there. Under a driver's useAffectedRows, a row that stays as it is does not count. */
-    private boolean update(RowEncoder present, @Nullable Object[] values, @Nullable Object[] keyValues)
+    private boolean update(RowEncoder present, @Nullable Object[] values, @Nullable Object[] keyValues, boolean moves)
             throws SQLException {
-        String text =
-                "UPDATE " + dialect.table(table.name()) + " SET " + assignments(present, ", ") + " WHERE " + hasKey();
-        return new Sql(text, concat(values, keyValues)).run(connection) > 0
+        List<String> assignments = new ArrayList<>();
+        List<@Nullable Object> parameters = new ArrayList<>();
+        for (int index = 0; index < values.length; index++) {
+            TargetColumn column = present.columns().get(index);
+            // PostgreSQL lets no UPDATE set an identity column, not even to the value that it has.
+            String value = moves || !key.columns().contains(column) ? sql.placeholder(column) : sql.sameKey(column);
+            if (value != null) {
+                assignments.add(dialect.column(column) + " = " + value);
+                parameters.add(values[index]);
+            }
+        }
+        Collections.addAll(parameters, keyValues);
+        String text = "UPDATE " + dialect.table(table.name()) + " SET " + String.join(", ", assignments) + " WHERE "
+                + hasKey();
+        return (!assignments.isEmpty() && new Sql(text, parameters).run(connection) > 0)
                 || exists(hasKey(), keyValues, new Object[0]);
     }
 
     private boolean exists(String condition, @Nullable Object[] first, @Nullable Object[] second) throws SQLException {
-        return new Sql("SELECT 1 FROM " + dialect.table(table.name()) + " WHERE " + condition, concat(first, second))
+        List<@Nullable Object> both = new ArrayList<>(Arrays.asList(first));
+        Collections.addAll(both, second);
+        return new Sql("SELECT 1 FROM " + dialect.table(table.name()) + " WHERE " + condition, both)
                 .findsRows(connection);
     }
 
     private String hasKey() {
-        return assignments(key, " AND ");
-    }
-
-    private String assignments(RowEncoder encoder, String separator) {
-        RowSql sql = dialect.rows();
-        return join(
-                encoder.columns(), separator, column -> dialect.quote(column.name()) + " = " + sql.placeholder(column));
-    }
-
-    private static List<@Nullable Object> concat(@Nullable Object[] first, @Nullable Object[] second) {
-        List<@Nullable Object> both = new ArrayList<>(Arrays.asList(first));
-        Collections.addAll(both, second);
-        return both;
+        return join(key.columns(), " AND ", dialect::assignment);
     }
 
     private void requireTold(NetChange change) {
         String untold = untold(change);
-        if (untold != null && !gaps.accepts()) {
+        if (untold != null && !gaps.accepts) {
             throw new FoldException(
                     structure.table(),
                     "a new row lacks " + untold + ", and no event tells its value",
@@ -183,8 +228,7 @@ final class RowWriter {
      */
     private @Nullable String untold(NetChange change) {
         boolean isInsert = change.kind() == NetChange.Kind.PUT || change.kind() == NetChange.Kind.ADD;
-        boolean mayBeMinimal =
-                !structure.declared() && structure.table().schema().isEmpty();
+        boolean mayBeMinimal = !structure.declared() && Producers.isMySql(structure.table());
         if (isInsert && !table.isOwn() && mayBeMinimal) {
             return null;
         }

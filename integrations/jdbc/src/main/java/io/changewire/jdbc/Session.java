@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs transactions in the target, and runs one again when the database was away. Between two, none is open. */
 final class Session implements AutoCloseable {
     /** A server that has never answered is more often a wrong address than an outage. */
-    private static final Duration PATIENCE_AT_FIRST = Duration.ofSeconds(10);
+    private static final long SECONDS_AT_FIRST = 10;
 
     private static final long FIRST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 2000;
@@ -54,6 +54,14 @@ final class Session implements AutoCloseable {
         });
     }
 
+    /** As {@link #transactAlone}, for work without a result. */
+    void runAlone(String job, Task task) {
+        transactAlone(job, open -> {
+            task.run(open);
+            return true;
+        });
+    }
+
     /** Whether the database was away for too long. */
     boolean hasGivenUp() {
         return hasGivenUp;
@@ -73,10 +81,7 @@ final class Session implements AutoCloseable {
                         : "Cannot " + job.get() + ": " + SqlErrors.reason(e);
                 close();
                 firstFailure = pause == 0 ? System.nanoTime() : firstFailure;
-                long limit = (dialect == null && patience.compareTo(PATIENCE_AT_FIRST) > 0
-                                ? PATIENCE_AT_FIRST
-                                : patience)
-                        .toSeconds();
+                long limit = Math.min(patience.toSeconds(), dialect == null ? SECONDS_AT_FIRST : Long.MAX_VALUE);
                 if (!SqlErrors.isPassing(e)
                         || Duration.ofNanos(System.nanoTime() - firstFailure).toSeconds() >= limit) {
                     hasGivenUp = SqlErrors.isPassing(e);
@@ -130,5 +135,10 @@ final class Session implements AutoCloseable {
     @FunctionalInterface
     interface Work<T> {
         T run(Connection connection) throws SQLException;
+    }
+
+    @FunctionalInterface
+    interface Task {
+        void run(Connection connection) throws SQLException;
     }
 }

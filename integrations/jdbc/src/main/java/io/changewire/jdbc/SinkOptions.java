@@ -2,6 +2,8 @@ package io.changewire.jdbc;
 
 import io.changewire.Option;
 import io.changewire.internal.option.OptionKeys;
+import io.changewire.tables.Fold;
+import io.changewire.tables.TargetRules;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +29,15 @@ final class SinkOptions {
             .withDefault("own");
     static final Option<Boolean> ACCEPT_GAPS = Option.flag(
                     "accept-gaps",
-                    "Whether to go on where the events do not tell a cell, which is then NULL, or name a row that the copy lacks.")
+                    "Whether to go on where the events do not tell a cell, which is then NULL, or name a row or a table that the copy lacks.")
+            .withDefault("false");
+    static final Option<Boolean> ACCEPT_UNTYPED = Option.flag(
+                    "accept-untyped",
+                    "Whether Debezium's columns without a type hold only plain numbers and text. The command sets it if you give `column-types`.")
+            .withDefault("false");
+    static final Option<Boolean> IGNORE_CASCADE = Option.flag(
+                    TargetRules.IGNORE_CASCADE.key(),
+                    "Whether to leave the rows that MySQL's foreign keys change to the target's own foreign keys, if it has any.")
             .withDefault("false");
     static final Option<Boolean> CONVERT_IN_TARGET = Option.flag(
                     "convert-in-target",
@@ -46,6 +56,8 @@ final class SinkOptions {
             TableNames.OPTION,
             TRUNCATE_AND_DROP,
             ACCEPT_GAPS,
+            ACCEPT_UNTYPED,
+            IGNORE_CASCADE,
             CONVERT_IN_TARGET,
             BATCH_SIZE,
             RETRY_SECONDS);
@@ -56,6 +68,8 @@ final class SinkOptions {
     final TableNames tableNames;
     final Destruction destruction;
     final boolean acceptsGaps;
+    final boolean acceptsUntyped;
+    final Fold.OnCascade onCascade;
     final boolean convertsInTarget;
     final int batchSize;
     final Duration patience;
@@ -69,6 +83,8 @@ final class SinkOptions {
         tableNames = TableNames.OPTION.valueIn(given).orElse(TableNames.UNCHANGED);
         destruction = TRUNCATE_AND_DROP.valueIn(given).orElseThrow();
         acceptsGaps = ACCEPT_GAPS.valueIn(given).orElseThrow();
+        acceptsUntyped = ACCEPT_UNTYPED.valueIn(given).orElseThrow();
+        onCascade = IGNORE_CASCADE.valueIn(given).orElseThrow() ? Fold.OnCascade.IGNORE : Fold.OnCascade.GIVE_STEPS;
         convertsInTarget = CONVERT_IN_TARGET.valueIn(given).orElseThrow();
         batchSize = BATCH_SIZE.valueIn(given).orElseThrow();
         patience = Duration.ofSeconds(RETRY_SECONDS.valueIn(given).orElseThrow());

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A statement with its parameters. A {@code String[]} is an array of text. */
+/** A statement with its parameters. A {@code String[]} or a {@code Long[]} is one of PostgreSQL's arrays. */
 record Sql(String text, List<@Nullable Object> parameters) {
     static Sql of(String text, @Nullable Object... parameters) {
         return new Sql(text, Arrays.asList(parameters));
@@ -38,14 +38,18 @@ record Sql(String text, List<@Nullable Object> parameters) {
     }
 
     <T> List<T> query(Connection connection, RowReader<T> reader) throws SQLException {
+        List<T> rows = new ArrayList<>();
+        forEach(connection, row -> rows.add(reader.read(row)));
+        return rows;
+    }
+
+    void forEach(Connection connection, RowAction action) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(text)) {
             bind(statement);
             try (ResultSet result = statement.executeQuery()) {
-                List<T> rows = new ArrayList<>();
                 while (result.next()) {
-                    rows.add(reader.read(result));
+                    action.accept(result);
                 }
-                return rows;
             }
         }
     }
@@ -71,6 +75,11 @@ record Sql(String text, List<@Nullable Object> parameters) {
     @Override
     public String toString() {
         return text;
+    }
+
+    @FunctionalInterface
+    interface RowAction {
+        void accept(ResultSet row) throws SQLException;
     }
 
     @FunctionalInterface

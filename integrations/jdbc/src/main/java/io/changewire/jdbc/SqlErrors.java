@@ -16,6 +16,16 @@ final class SqlErrors {
     private static final int MYSQL_PACKET_TOO_LARGE = 1153;
     private static final int MYSQL_BAD_TEXT = 1366;
 
+    /** How {@link MySqlRowSql#sameKey} fails. */
+    private static final int MYSQL_OVERFLOW = 1690;
+
+    private static final Set<Integer> MYSQL_DISK_FULL = Set.of(1021, 1114);
+    private static final String POSTGRESQL_DISK_FULL = "53100";
+
+    /** The errors about files, the engine's limits and missing values, whose texts hold names and no values. */
+    private static final Set<Integer> MYSQL_SHOWN =
+            Set.of(3, 7, 1005, 1025, 1030, 1048, 1117, MYSQL_PACKET_TOO_LARGE, 1180, 1364);
+
     private SqlErrors() {}
 
     /** Whether the same work may succeed later. */
@@ -32,10 +42,16 @@ final class SqlErrors {
     /** Why a statement failed. */
     static String reason(SQLException e) {
         String state = state(e);
-        // Class 42 is about names and rights, and class 53 about the server's resources.
-        if (e.getErrorCode() == MYSQL_PACKET_TOO_LARGE
-                || (state.startsWith("42") && e.getErrorCode() != MYSQL_SYNTAX)
-                || state.startsWith("53")) {
+        if (MYSQL_DISK_FULL.contains(e.getErrorCode()) || state.equals(POSTGRESQL_DISK_FULL)) {
+            return "the database's disk is full; make room, and run again" + codes(e);
+        }
+        if (e.getErrorCode() == MYSQL_OVERFLOW) {
+            return "its key's collation takes two of the source's keys for one, as 'a' and 'A'; give the key a binary collation"
+                    + codes(e);
+        }
+        // Class 42 is about names and rights, and 53, 54 and 58 about the server's resources, limits and files.
+        if (MYSQL_SHOWN.contains(e.getErrorCode())
+                || (state.matches("(42|53|54|58).*") && e.getErrorCode() != MYSQL_SYNTAX)) {
             return firstLine(e) + codes(e);
         }
         String reason = switch (e.getErrorCode() == MYSQL_BAD_TEXT ? "22" : state.substring(0, 2)) {

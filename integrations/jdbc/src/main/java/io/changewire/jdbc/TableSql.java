@@ -30,6 +30,9 @@ interface TableSql {
     /** Gives a column a type, which can be the one that it has, and a place. Empty if there is nothing to do. */
     List<Sql> modifyColumn(TargetTable table, TargetColumn column, String type, Place place);
 
+    /** Adds an index that finds rows by these columns. */
+    Sql addIndex(TargetTable table, List<TargetColumn> columns);
+
     /** Gives a table the primary key of a structure, or none. */
     Sql changeKey(TargetTable table, TableStructure structure);
 }

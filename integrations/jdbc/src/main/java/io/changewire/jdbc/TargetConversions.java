@@ -3,8 +3,13 @@ package io.changewire.jdbc;
 import io.changewire.ColumnType;
 import io.changewire.ColumnType.Kind;
 import io.changewire.internal.mysql.MySqlType;
+import io.changewire.jdbc.TargetType.Family;
 import io.changewire.tables.TableColumn;
+import io.changewire.tables.types.Rewrite;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** The changes of type after which the target surely holds what the source does. No event tells the converted values. */
@@ -20,6 +25,10 @@ final class TargetConversions {
         // A BIT becomes text as bytes, and not as digits.
         boolean fromNumber =
                 EXACT_NUMBERS.contains(from.kind()) && from.length().isEmpty();
+        Rewrite rewrite = Rewrite.of(from, to);
+        if (rewrite == Rewrite.LABELS || rewrite == Rewrite.UNKNOWN) {
+            return false;
+        }
         return after.holdsAllOf(before)
                 || switch (to.kind()) {
                     case INT, LONG, BIG_INTEGER, DECIMAL ->
@@ -27,10 +36,9 @@ final class TargetConversions {
                     case FLOAT, DOUBLE ->
                         !to.declared().contains(",")
                                 && (fromNumber || from.kind() == Kind.FLOAT || from.kind() == Kind.DOUBLE);
-                    // A CHAR drops the spaces at a text's end.
                     case TEXT ->
                         fromNumber
-                                || (TEXTS.contains(from.kind()) && (isChar(from) || !isChar(to)))
+                                || TEXTS.contains(from.kind())
                                 || from.kind() == Kind.ENUM
                                 || from.kind() == Kind.SET
                                 || from.kind() == Kind.DATE;
@@ -42,12 +50,57 @@ final class TargetConversions {
                         (from.kind() == to.kind()
                                         && from.scale().orElse(0) <= to.scale().orElse(0))
                                 || (from.kind() == Kind.DATE && to.kind() == Kind.DATETIME);
-                    case BINARY -> from.kind() == Kind.BINARY && !to.declared().regionMatches(true, 0, "binary", 0, 6);
+                    case BINARY -> from.kind() == Kind.BINARY;
                     default -> false;
                 };
     }
 
-    private static boolean isChar(ColumnType type) {
-        return MySqlType.parse(type.declared()).family() == MySqlType.Family.CHAR;
+    /** The labels that an ENUM no longer has. A source without strict mode has emptied the rows that held them. */
+    static List<String> lostLabels(TableColumn before, TableColumn after) {
+        return after.type().kind() != Kind.ENUM
+                ? List.of()
+                : before.type().labels().stream()
+                        .filter(label -> !after.type().labels().contains(label))
+                        .toList();
+    }
+
+    /**
+     * Conditions for the stored values that the column can no longer have. The source has rewritten them, or
+     * replaced them if it has no strict mode, and the target's wider type would keep them.
+     */
+    static List<String> misfits(TableColumn before, TableColumn after, TargetColumn target, String quoted) {
+        List<String> conditions = new ArrayList<>();
+        if (before.type().nullable().orElse(true) && !after.type().nullable().orElse(true)) {
+            conditions.add(quoted + " IS NULL");
+        }
+        MySqlType type = MySqlType.parse(after.type().declared());
+        Family family = target.type().family();
+        if (after.holdsAllOf(before)) {
+            return conditions;
+        }
+        Rewrite rewrite = Rewrite.of(before.type(), after.type());
+        if (family == Family.TEXT && after.type().kind() == Kind.TEXT) {
+            after.type().length().ifPresent(length -> conditions.add("CHAR_LENGTH(" + quoted + ") > " + length));
+            if (rewrite == Rewrite.TRIM) {
+                conditions.add(quoted + " LIKE '% '");
+            } else if (rewrite == Rewrite.UUID) {
+                conditions.add(quoted + " NOT LIKE '________-____-____-____-____________' OR " + quoted + " <> LOWER("
+                        + quoted + ")");
+            }
+        } else if (family == Family.BINARY && after.type().kind() == Kind.BINARY) {
+            String size = "OCTET_LENGTH(" + quoted + ")";
+            if (rewrite == Rewrite.PAD) {
+                conditions.add(size + " <> " + type.paddedLength());
+            } else {
+                after.type().length().ifPresent(length -> conditions.add(size + " > " + length));
+            }
+        } else if (rewrite == Rewrite.TRIM || rewrite == Rewrite.PAD) {
+            // The target's type does not show which values the source has changed.
+            conditions.add(quoted + " IS NOT NULL");
+        } else if (family == Family.INTEGER && type.family().isInteger()) {
+            BigInteger end = BigInteger.TWO.pow(type.bits() - (type.isUnsigned() ? 0 : 1));
+            conditions.add(quoted + " >= " + end + " OR " + quoted + " < " + (type.isUnsigned() ? 0 : end.negate()));
+        }
+        return conditions;
     }
 }

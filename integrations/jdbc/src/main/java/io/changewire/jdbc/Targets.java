@@ -53,7 +53,7 @@ final class Targets {
         if (copied == null) {
             ledger.storeSource(connection, name, source);
         }
-        return copied == null || copied.equals(source.toString()) ? table : null;
+        return copied == null || copied.equals(Ledger.spell(source)) ? table : null;
     }
 
     /** Takes the name for a source's copy, which no table may have yet. */
@@ -61,12 +61,13 @@ final class Targets {
         String name = name(source);
         if (!isUsable(name)) {
             throw new JdbcSinkException("The target cannot have a table with the name '" + name + "', which is empty,"
-                    + " too long or reserved; give " + source + " another in the option table-names");
+                    + " too long, reserved or has a character that it lacks; give " + source
+                    + " another in the option table-names");
         }
         if (session.dialect().describe(connection, name) != null) {
             String copied = ledger.sourceOf(connection, name);
             throw new JdbcSinkException(
-                    copied == null || copied.equals(source.toString())
+                    copied == null || copied.equals(Ledger.spell(source))
                             ? "The target has a table " + name
                                     + " already, so no other can take that name; drop or rename it"
                             : "Both " + copied + " and " + source + " would be copied to the table " + name
@@ -79,13 +80,14 @@ final class Targets {
     }
 
     void rename(Connection connection, TargetTable table, TableId to) throws SQLException {
+        forget(to);
+        Dialect dialect = session.dialect();
+        dialect.forgetNames();
         if (name(to).equals(table.name())) {
             ledger.storeSource(connection, table.name(), to);
         } else {
             String name = reserve(connection, to);
-            Sql.of("ALTER TABLE " + session.dialect().table(table.name()) + " RENAME TO "
-                            + session.dialect().quote(name))
-                    .run(connection);
+            dialect.alter(table.name(), "RENAME TO " + dialect.quote(name)).run(connection);
         }
     }
 
@@ -96,10 +98,6 @@ final class Targets {
     /** Call it after a source's copy has changed. */
     void forget(TableId source) {
         known.remove(source);
-    }
-
-    void forgetAll() {
-        known.clear();
     }
 
     /** Whether a job had tables, and the user has dropped or renamed every one. */

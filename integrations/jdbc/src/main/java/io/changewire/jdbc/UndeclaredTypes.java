@@ -1,7 +1,6 @@
 package io.changewire.jdbc;
 
 import static java.time.temporal.ChronoField.NANO_OF_SECOND;
-import static java.util.Objects.requireNonNull;
 
 import io.changewire.ColumnType;
 import io.changewire.ColumnType.Kind;
@@ -45,7 +44,7 @@ final class UndeclaredTypes {
             TableColumn column = columns.get(index);
             ColumnType type = column.type();
             if (type.kind() == Kind.ANY) {
-                int rung = RUNGS.indexOf(targetOf(column, table).family());
+                int rung = RUNGS.indexOf(table.existing(column.name()).type().family());
                 int highest = rung < 0 ? rung : highestRung(rows.changes(), index);
                 if (highest > rung) {
                     needed.add(TableColumn.of(column.name(), ColumnType.of(LADDER.get(highest))));
@@ -59,15 +58,11 @@ final class UndeclaredTypes {
         return needed;
     }
 
-    private static TargetType targetOf(TableColumn column, TargetTable table) {
-        return requireNonNull(table.column(column.name())).type();
-    }
-
     private static boolean lacksFraction(TableColumn column, TargetTable table) {
         Kind kind = column.type().kind();
         return (kind == Kind.DATETIME || kind == Kind.TIMESTAMP || kind == Kind.TIME)
                 && column.type().scale().isEmpty()
-                && targetOf(column, table).scale() == 0;
+                && table.existing(column.name()).type().scale() == 0;
     }
 
     private static boolean hasFraction(List<NetChange> changes, int column) {

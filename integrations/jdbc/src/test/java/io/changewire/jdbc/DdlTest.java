@@ -2,6 +2,7 @@ package io.changewire.jdbc;
 
 import static io.changewire.jdbc.Sinks.apply;
 import static io.changewire.jdbc.Sinks.copies;
+import static io.changewire.jdbc.Sinks.resume;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -45,7 +46,13 @@ class DdlTest {
         "DROP TABLE gone",
         "CREATE TABLE gone (code CHAR(3), at TIMESTAMP(3) NOT NULL, PRIMARY KEY (code, at))",
         "INSERT INTO gone VALUES ('new', '2024-01-02 03:04:05.678')",
-        "DELETE FROM spare WHERE what IS NULL"
+        "DELETE FROM spare WHERE what IS NULL",
+        "CREATE TABLE parent (id INT PRIMARY KEY)",
+        "CREATE TABLE child (parent INT, FOREIGN KEY (parent) REFERENCES parent (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+        "INSERT INTO parent VALUES (1), (2)",
+        "INSERT INTO child VALUES (1), (2)",
+        "DELETE FROM parent WHERE id = 1",
+        "UPDATE parent SET id = 1"
     };
 
     @ParameterizedTest
@@ -111,6 +118,30 @@ class DdlTest {
     }
 
     @Test
+    void aTableOfHundredsOfShortTextsFitsMariaDb() {
+        String columns =
+                IntStream.range(0, 600).mapToObj(i -> "c" + i + " VARCHAR(5)").collect(Collectors.joining(", "));
+        Script script = new Script(
+                "CREATE TABLE wide (" + columns + ") CHARSET latin1", "INSERT INTO wide (c0, c599) VALUES ('a', 'b')");
+
+        script.assertCopiedToNew(Server.MARIADB);
+    }
+
+    @Test
+    void mysqlFindsTheRowsOfATableWithoutAKeyByAnIndexWhateverItsColumnsBecome() {
+        Script script = new Script(
+                "CREATE TABLE log (n INT, a VARCHAR(10), b TEXT, c VARCHAR(900))",
+                "INSERT INTO log VALUES (1, 'a', 'b', 'c'), (2, 'a', 'b', 'c'), (3, 'a', NULL, 'c')",
+                "DELETE FROM log WHERE n = 1",
+                "ALTER TABLE log MODIFY a TEXT, DROP c",
+                "DELETE FROM log WHERE n = 3");
+
+        Database target = script.assertCopiedToNew(Server.MARIADB, "batch-size=1");
+
+        assertThat(target.query("SHOW INDEX FROM log")).hasSize(3);
+    }
+
+    @Test
     void aWideTableOfSingleByteTextFitsMysqlsRow() {
         String columns = IntStream.range(0, 120)
                 .mapToObj(i -> "c" + i + " VARCHAR(" + (i % 2 == 0 ? 40 : 300) + ")")
@@ -119,11 +150,8 @@ class DdlTest {
                 "CREATE TABLE wide (a VARCHAR(900), b VARCHAR(900), " + columns
                         + ", PRIMARY KEY (a, b)) CHARSET latin1",
                 "INSERT INTO wide (a, b, c0, c119) VALUES ('a', 'b', 'first', 'last')");
-        Database target = Server.MARIADB.newDatabase();
 
-        apply(target, script.events);
-
-        script.assertCopiedTo(target);
+        script.assertCopiedToNew(Server.MARIADB);
     }
 
     @ParameterizedTest
@@ -150,11 +178,8 @@ class DdlTest {
     void ddlOnATableOfTheSameNameInAnotherDatabaseLeavesTheCopyAlone() {
         Script script = new Script(
                 "CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1)", "DROP TABLE IF EXISTS other.t");
-        Database target = Server.POSTGRESQL.newDatabase();
 
-        apply(target, script.events);
-
-        script.assertCopiedTo(target);
+        script.assertCopiedToNew(Server.POSTGRESQL);
     }
 
     @ParameterizedTest
@@ -181,6 +206,63 @@ class DdlTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            INT             | NULL  | INT NOT NULL
+            INT             | 300   | TINYINT UNSIGNED
+            VARCHAR(9)      | 'abc' | VARCHAR(2)
+            INT(4) ZEROFILL | 5     | VARCHAR(9)
+            ENUM('a','b')   | 'b'   | ENUM('a','B')
+            ENUM('a','b')   | 'b'   | ENUM('a','c')
+            SET('a','b')    | 'a,b' | SET('b','a')
+            VARCHAR(9)      | 'a '  | CHAR(9)
+            JSON            | '[1] ' | CHAR(9)
+            VARBINARY(2)    | 'a'   | BINARY(2)
+            VARBINARY(1)    | ''    | BINARY
+            VARBINARY(2)    | 'ab'  | VARBINARY(1)
+            CHAR(32)        | '0123456789ab4def8123456789abcdef' | UUID
+            CHAR(36)        | '01234567-89AB-4DEF-8123-456789ABCDEF' | UUID
+            VARCHAR(9)      | '0::1' | INET6
+            INT NOT NULL    | 0     | INT AUTO_INCREMENT PRIMARY KEY
+            """)
+    void aNewTypeUnderWhichTheSourceChangesAValueStopsTheRun(String from, String value, String to) {
+        Script script = new Script(
+                "CREATE TABLE t (n INT)",
+                "INSERT INTO t VALUES (1)",
+                "ALTER TABLE t ADD v " + from + " DEFAULT " + value);
+        script.source.execute("SET sql_mode = ''");
+        script.run("ALTER TABLE t MODIFY v " + to);
+        Database target = Server.POSTGRESQL.newDatabase();
+
+        assertThatThrownBy(() -> apply(target, script.events)).hasMessageContainingAll("shop.t.v", "convert-in-target");
+        assertThat(target.rows("t")).isNotEqualTo(script.source.rows("t"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anUnusedLabelCanGoButAZeroInANewAutoIncrementStopsTheRun(Server server) {
+        Script script = new Script(
+                "CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a','it''s?'), v INT NOT NULL)",
+                "INSERT INTO t VALUES (1, 'a', 0)",
+                "ALTER TABLE t MODIFY e ENUM('a','c')");
+        script.assertCopiedToNew(server);
+        script.run("ALTER TABLE t MODIFY v INT NOT NULL AUTO_INCREMENT UNIQUE");
+
+        assertThatThrownBy(() -> apply(server.newDatabase(), script.events)).hasMessageContaining("shop.t.v");
+    }
+
+    @Test
+    void aNarrowerTypeThatHoldsEveryValueIsFollowed() {
+        Script script = new Script(
+                "CREATE TABLE t (n INT, v VARCHAR(9), s SET('a','b'), c TEXT, u CHAR(36), id INT NOT NULL)",
+                "INSERT INTO t VALUES (255, 'ab', 'a,b', 'a b', '01234567-89ab-4def-8123-456789abcdef', 5)",
+                "ALTER TABLE t MODIFY n TINYINT UNSIGNED NOT NULL, MODIFY v VARCHAR(2), MODIFY s SET('a','c','b')",
+                "ALTER TABLE t ADD b BLOB DEFAULT 'ab'",
+                "ALTER TABLE t MODIFY c CHAR(3), MODIFY b BINARY(2), MODIFY u UUID, MODIFY id INT AUTO_INCREMENT KEY");
+
+        script.assertCopiedToNew(Server.POSTGRESQL);
+    }
+
+    @ParameterizedTest
     @CsvSource({"POSTGRESQL, debezium-json.jsonl", "MARIADB, debezium-avro.frames"})
     void withoutDdlColumnsAreAddedAndWidenedUntilOneMayBeRenamed(Server server, String capture) {
         List<ChangeEvent> events =
@@ -201,7 +283,8 @@ class DdlTest {
         List<ChangeEvent> events = Sinks.read("ddl", capture).subList(0, 2);
         Database target = Server.POSTGRESQL.newDatabase();
 
-        assertThatThrownBy(() -> apply(target, events)).hasMessageContainingAll("old rows", "color");
+        assertThatThrownBy(() -> apply(target, events, "accept-untyped=true"))
+                .hasMessageContainingAll("old rows", "color");
     }
 
     @ParameterizedTest
@@ -266,11 +349,5 @@ class DdlTest {
             assertThat(sink.nextOffset("topic", 0)).hasValue(1);
         }
         assertThat(copies(target)).containsExactly("t");
-    }
-
-    private static void resume(Database target, List<ChangeEvent> events, String... options) {
-        try (JdbcSink sink = Sinks.open(target.url(), options)) {
-            Sinks.writeAll(sink, events);
-        }
     }
 }

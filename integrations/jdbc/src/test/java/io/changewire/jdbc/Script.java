@@ -50,9 +50,14 @@ final class Script {
 
     private void change(String sql, String table) {
         List<Map<String, String>> gone = source.rows(table);
+        // The log has only the rows that a DELETE names, and not those to which it cascades.
+        List<List<String>> named = sql.contains(" WHERE id ") && sql.startsWith("DELETE")
+                ? source.query(sql.replace("DELETE", "SELECT id"))
+                : null;
         source.execute(sql);
         List<Map<String, String>> come = source.rows(table);
         come.removeIf(gone::remove);
+        gone.removeIf(row -> named != null && !named.contains(List.of(row.get("id"))));
         Map<String, String> types = new LinkedHashMap<>();
         List<String> key = new ArrayList<>();
         for (List<String> column : source.query("SHOW COLUMNS FROM `" + table.replace("`", "``") + "`")) {
@@ -60,6 +65,9 @@ final class Script {
             if (column.get(3).equals("PRI")) {
                 key.add(column.get(0));
             }
+        }
+        if (gone.isEmpty() && come.isEmpty()) {
+            return;
         }
         String type = sql.substring(0, sql.indexOf(' '));
         Map<String, Object> message = new LinkedHashMap<>(Map.of("isDdl", false, "type", type, "mysqlType", types));
@@ -78,5 +86,13 @@ final class Script {
     void assertCopiedTo(Database target) {
         assertThat(Sinks.copies(target)).isEqualTo(source.tables());
         Sinks.assertCopied(source, target, source.tables());
+    }
+
+    /** Applies all events to a new database, which must then equal the source. */
+    Database assertCopiedToNew(Server server, String... options) {
+        Database target = server.newDatabase();
+        Sinks.apply(target, events, options);
+        assertCopiedTo(target);
+        return target;
     }
 }

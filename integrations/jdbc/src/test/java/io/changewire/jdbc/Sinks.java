@@ -64,6 +64,13 @@ final class Sinks {
         }
     }
 
+    /** Starts a sink, and gives it all events so far. */
+    static void resume(Database target, List<ChangeEvent> events, String... pairs) {
+        try (JdbcSink sink = open(target.url(), pairs)) {
+            writeAll(sink, events);
+        }
+    }
+
     /** The tables that are not Changewire's own. */
     static List<String> copies(Database target) {
         return target.tables().stream()

@@ -17,15 +17,20 @@ import io.changewire.TableId;
 import io.changewire.tables.FoldException;
 import io.changewire.testing.database.Database;
 import io.changewire.testing.database.Server;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that the user made or changed, and the names of tables. */
 class TargetTablesTest {
@@ -130,6 +135,50 @@ class TargetTablesTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"1, ''", "5000, ''", "1, UNIQUE"})
+    void keysThatTheTargetsCollationTakesForOneAreNotMerged(int batchSize, String unique) {
+        Script script = new Script(
+                "CREATE TABLE t (code VARCHAR(5) COLLATE utf8mb4_bin PRIMARY KEY, n INT)",
+                "INSERT INTO t VALUES ('a', 1), ('A', 2)");
+        Database target = Server.MARIADB.newDatabase();
+        target.execute("CREATE TABLE t (code VARCHAR(5) PRIMARY KEY, n INT " + unique + ")");
+
+        assertThatThrownBy(() -> apply(target, script.events, "batch-size=" + batchSize))
+                .hasMessageContainingAll("table t", "binary collation");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void newRowsOfATableWithASecondUniqueIndexCanBeReplayed(Server server) {
+        String table = "CREATE TABLE t (id INT PRIMARY KEY, code INT UNIQUE)";
+        Script script = new Script(table, "INSERT INTO t VALUES (1, 1), (2, 2)");
+        Database target = server.newDatabase();
+        target.execute(
+                server == Server.MARIADB ? table : table.replace("PRIMARY", "GENERATED ALWAYS AS IDENTITY PRIMARY"));
+        apply(target, script.events);
+        script.run("INSERT INTO t VALUES (3, 3)");
+
+        apply(target, script.events);
+
+        script.assertCopiedTo(target);
+    }
+
+    @Test
+    void aCopyThatIsGoneIsNotMadeAgainWithoutItsRows() {
+        Script script = new Script("CREATE TABLE t (n INT)", "CREATE TABLE other (n INT)", "INSERT INTO t VALUES (1)");
+        Database target = Server.POSTGRESQL.newDatabase();
+        Sinks.resume(target, script.events);
+        target.execute("DROP TABLE t");
+        script.run("INSERT INTO t VALUES (2)");
+
+        assertThatThrownBy(() -> Sinks.resume(target, script.events))
+                .hasMessageContainingAll("shop.t", "gone", "accept-gaps");
+
+        Sinks.resume(target, script.events, "accept-gaps=true");
+        assertThat(target.query("SELECT n FROM t")).containsExactly(List.of("2"));
+    }
+
+    @ParameterizedTest
     @EnumSource
     void messagesWithoutAKeyTakeTheTargetsSoThatAReplayDoesNoHarm(Server server) {
         Database target = server.newDatabase();
@@ -173,6 +222,22 @@ class TargetTablesTest {
 
         assertThat(loaded.query("SELECT * FROM doc")).containsExactly(List.of("1", "first", "5"));
         assertThatThrownBy(() -> apply(empty, updates)).hasMessageContaining("does not have its row");
+    }
+
+    @Test
+    void aPartialMoveOfARowThatTheTargetLacksStopsEvenInAReplay() {
+        List<ChangeEvent> updates = read("minimal-image", "canal-protobuf.frames").stream()
+                .filter(event -> event instanceof RowChange change && change.operation() == Operation.UPDATE)
+                .toList();
+        ChangeEvent moveOfRow3 = updates.get(4);
+        ChangeEvent laterUpdateOfRow11 = updates.get(5);
+        Database target = Server.MARIADB.newDatabase();
+        target.execute(
+                "CREATE TABLE doc (id INT PRIMARY KEY, title TEXT, views INT, note TEXT)",
+                "INSERT INTO doc VALUES (11, 'first', 1, NULL)");
+        List<ChangeEvent> replay = List.of(laterUpdateOfRow11, moveOfRow3);
+
+        assertThatThrownBy(() -> apply(target, replay)).hasMessageContainingAll("does not have its row", "replayed");
     }
 
     @ParameterizedTest
@@ -266,8 +331,8 @@ class TargetTablesTest {
         assertThat(target.query("SELECT count(*) FROM t WHERE v = repeat('''', id)"))
                 .containsExactly(List.of("20"));
         if (driver.server == Server.MARIADB) {
-            assertThatThrownBy(() -> apply(driver.url(target), List.of(ofLength.apply(1 << 24))))
-                    .hasMessageContainingAll("t.v", "max_allowed_packet");
+            assertThatThrownBy(() -> apply(driver.url(target), List.of(ofLength.apply(1 << 23))))
+                    .hasMessageContainingAll("target's t", "max_allowed_packet");
         }
     }
 
@@ -302,5 +367,38 @@ class TargetTablesTest {
                     .hasMessageNotContaining("secret")
                     .hasNoCause();
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "127.0.0.1:1?password=secret",
+                "127.0.0.1:1/a/b?password=secret",
+                "127.0.0.1:secret/a",
+                "127.0.0.1:1;password=secret/a",
+                "ann:secret@127.0.0.1/a",
+                "ann:secret?@127.0.0.1:1/a"
+            })
+    void aMalformedUrlDoesNotReachTheLogOfPostgresqlsDriver(String address) {
+        ByteArrayOutputStream logged = new ByteArrayOutputStream();
+        StreamHandler handler = new StreamHandler(logged, new SimpleFormatter());
+        Logger log = Logger.getLogger("org.postgresql");
+        log.addHandler(handler);
+        try {
+            assertThatThrownBy(() -> JdbcSink.open("jdbc:postgresql://" + address, Map.of("retry-seconds", "0")))
+                    .hasMessageContaining("jdbc:postgresql://HOST:PORT/DATABASE");
+        } finally {
+            log.removeHandler(handler);
+            handler.close();
+        }
+
+        assertThat(logged.toByteArray()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"127.0.0.1:1,127.0.0.1:2/a", "?host=127.0.0.1&port=1"})
+    void otherFormsOfAnAddressReachPostgresqlsDriver(String address) {
+        assertThatThrownBy(() -> JdbcSink.open("jdbc:postgresql://" + address, Map.of("retry-seconds", "0")))
+                .isInstanceOf(JdbcSinkException.class);
     }
 }

@@ -3,9 +3,6 @@ package io.changewire.kafka;
 import io.changewire.ChangeEncoder;
 import io.changewire.ChangeEvent;
 import io.changewire.EncodeException;
-import io.changewire.Heartbeat;
-import io.changewire.Statement;
-import io.changewire.TransactionMark;
 import io.changewire.WireMessage;
 import java.util.HashMap;
 import java.util.List;
@@ -96,7 +93,7 @@ public final class ChangeSerializer implements Serializer<List<ChangeEvent>> {
     private List<WireMessage> encode(List<? extends ChangeEvent> events) {
         ChangeEncoder current = encoder();
         return current.encode(events.stream()
-                .filter(event -> current.supports(event.kind()) || !changesNothing(event))
+                .filter(event -> current.supports(event.kind()) || !event.changesNothing())
                 .toList());
     }
 
@@ -107,11 +104,5 @@ public final class ChangeSerializer implements Serializer<List<ChangeEvent>> {
         }
         ChangeEncoder made = encoder;
         return made != null ? made : given.newEncoder();
-    }
-
-    private static boolean changesNothing(ChangeEvent event) {
-        return event instanceof TransactionMark
-                || event instanceof Heartbeat
-                || (event instanceof Statement statement && !statement.rowsMissing());
     }
 }

@@ -10,8 +10,8 @@ import org.apache.flink.runtime.taskexecutor.GlobalAggregateManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the job's subtasks have said of each Paimon table. A format cannot see the catalog, and two subtasks can write
- * one table, so they agree through the job manager. The first to state a fact settles it.
+ * What the job's subtasks have said of each Paimon table. Two subtasks can write one table before the catalog has
+ * it, so they agree through the job manager. The first to state a fact settles it.
  */
 final class Claims {
     private final @Nullable GlobalAggregateManager job;
@@ -19,6 +19,11 @@ final class Claims {
 
     Claims(@Nullable GlobalAggregateManager job) {
         this.job = job;
+    }
+
+    /** States one fact, and gives the one that holds for its subject. */
+    String settle(String subject, String fact) {
+        return settle(subject, Map.of("", fact)).getOrDefault("", fact);
     }
 
     /** States facts under a subject, and gives those that hold for it. */

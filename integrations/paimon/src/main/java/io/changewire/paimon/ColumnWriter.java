@@ -24,6 +24,7 @@ import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.databind.node.Json
 import org.apache.paimon.shade.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.paimon.types.BinaryType;
 import org.apache.paimon.types.DataType;
+import org.apache.paimon.types.DataTypeFamily;
 import org.apache.paimon.types.DataTypeRoot;
 import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.DecimalType;
@@ -92,6 +93,22 @@ final class ColumnWriter {
         if (!now.equals(earlier) && !widens) {
             throw TargetRules.unchangeableType(table.table(), column, earlier, now);
         }
+    }
+
+    /**
+     * Whether a column of this type keeps every value. Paimon's writer waits for a wider type where an integer or a text
+     * does not fit, but cannot widen a key.
+     */
+    boolean isSafeIn(DataType stored, boolean isKey) {
+        boolean isInteger = INTEGERS.contains(type.asSQLString());
+        return stored.equalsIgnoreNullable(type)
+                || (isInteger && stored.is(DataTypeRoot.BIGINT))
+                || (!isKey && isInteger && stored.is(DataTypeFamily.INTEGER_NUMERIC))
+                || (!isKey && root == DataTypeRoot.VARCHAR && stored.is(DataTypeRoot.VARCHAR));
+    }
+
+    boolean hasInstants() {
+        return element == null ? root == DataTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE : element.hasInstants();
     }
 
     /** The text of a column that is present; null for NULL. */

@@ -2,6 +2,7 @@ package io.changewire.paimon;
 
 import io.changewire.WireMessage;
 import io.changewire.internal.framing.QueueRecords;
+import io.changewire.sql.FoldInput;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -45,8 +46,7 @@ final class Message {
 
     /** A number for the topic and the partition together. */
     int partition() {
-        // Topics whose names differ by one digit have hash codes that differ by little.
-        return topic.hashCode() * 0x9E3779B9 + partition;
+        return FoldInput.partition(topic, partition);
     }
 
     /** Paimon logs this for a message that fails, so it holds neither values nor options. */

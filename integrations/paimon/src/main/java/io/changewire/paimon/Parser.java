@@ -11,7 +11,10 @@ import org.apache.flink.api.common.functions.RichFunction;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.OperatorStateStore;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
@@ -24,17 +27,16 @@ import org.apache.paimon.flink.action.cdc.format.AbstractRecordParser;
 import org.apache.paimon.flink.sink.cdc.RichCdcMultiplexRecord;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Paimon's view of a {@link Reader}, which keeps what that knows in Flink's state. Paimon also runs a parser outside any
- * job, to learn the schema for {@code kafka_sync_table}.
- */
+/** Paimon's view of a {@link Reader}, which keeps what that knows in Flink's state. */
 final class Parser extends AbstractRecordParser implements RichFunction, CheckpointedFunction {
     @Serial
     private static final long serialVersionUID = 1;
 
-    private transient @Nullable RuntimeContext context;
-    private transient @Nullable ListState<byte[]> state;
-    private transient @Nullable UpsertState known;
+    private transient @Nullable StreamingRuntimeContext context;
+    private transient @Nullable ExistingTables tables;
+    private transient @Nullable ListState<byte[]> savedTables;
+    private transient @Nullable ListState<Tuple2<String, String>> savedFacts;
+    private transient @Nullable Subtask subtask;
     private transient @Nullable Reader reader;
     private transient @Nullable Message message;
 
@@ -51,49 +53,47 @@ final class Parser extends AbstractRecordParser implements RichFunction, Checkpo
     protected List<RichCdcMultiplexRecord> extractRecords() {
         Message next = requireNonNull(message);
         if (reader == null) {
-            reader = newReader(next);
+            // The options are known only from the first message.
+            Subtask own = subtask == null ? Subtask.withoutJob() : subtask;
+            reader = new Reader(Settings.of(next.options(), own.task()), own, typeMapping, computedColumns);
         }
         return reader.read(next);
     }
 
-    /** The options are known only from the first message. */
-    private Reader newReader(Message first) {
-        Task task =
-                context == null ? Task.current() : new Task(context.getUserCodeClassLoader(), context.getMetricGroup());
-        Settings settings = Settings.of(first.options(), task);
-        Claims claims =
-                new Claims(context instanceof StreamingRuntimeContext job ? job.getGlobalAggregateManager() : null);
-        return new Reader(
-                settings,
-                known == null ? new UpsertState() : known,
-                claims,
-                typeMapping,
-                computedColumns,
-                task,
-                subtasks() == 1);
-    }
-
-    private int subtasks() {
-        return context == null ? 1 : context.getTaskInfo().getNumberOfParallelSubtasks();
-    }
-
     @Override
     public void initializeState(FunctionInitializationContext initial) throws Exception {
-        state = initial.getOperatorStateStore()
-                .getUnionListState(new ListStateDescriptor<>(
-                        "changewire-tables", PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
-        int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-        known = UpsertState.restore(state.get(), subtask, subtasks(), UpsertState.Statements.REACH_ONE);
+        OperatorStateStore store = initial.getOperatorStateStore();
+        savedTables = store.getUnionListState(
+                new ListStateDescriptor<>("changewire-tables", PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO));
+        savedFacts = store.getUnionListState(
+                new ListStateDescriptor<>("changewire-facts", Types.TUPLE(Types.STRING, Types.STRING)));
+        StreamingRuntimeContext job = requireNonNull(context);
+        int subtasks = job.getTaskInfo().getNumberOfParallelSubtasks();
+        Claims claims = new Claims(job.getGlobalAggregateManager());
+        subtask = new Subtask(
+                new Task(job.getUserCodeClassLoader(), job.getMetricGroup()),
+                subtasks == 1,
+                UpsertState.restore(
+                        savedTables.get(),
+                        job.getTaskInfo().getIndexOfThisSubtask(),
+                        subtasks,
+                        UpsertState.Statements.REACH_ONE),
+                claims,
+                new Facts(claims, savedFacts.get()),
+                requireNonNull(tables));
     }
 
     @Override
     public void snapshotState(FunctionSnapshotContext snapshot) throws Exception {
-        requireNonNull(state).update(List.of(requireNonNull(known).save()));
+        Subtask own = requireNonNull(subtask);
+        requireNonNull(savedTables).update(List.of(own.known().save()));
+        requireNonNull(savedFacts).update(own.facts().save());
     }
 
     @Override
     public void setRuntimeContext(RuntimeContext runtime) {
-        context = runtime;
+        context = (StreamingRuntimeContext) runtime;
+        tables = ExistingTables.of(context);
     }
 
     @Override
@@ -111,7 +111,11 @@ final class Parser extends AbstractRecordParser implements RichFunction, Checkpo
     public void open(Configuration parameters) {}
 
     @Override
-    public void close() {}
+    public void close() {
+        if (tables != null) {
+            tables.close();
+        }
+    }
 
     @Override
     protected String format() {

@@ -4,11 +4,8 @@ import static java.util.Locale.ROOT;
 
 import io.changewire.Option;
 import io.changewire.TableId;
+import io.changewire.sql.TargetNames;
 import io.changewire.tables.FoldException;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The Paimon names of source tables. Paimon would pour tables of one name into one, where equal keys overwrite each other. */
 final class TableNames {
@@ -19,9 +16,6 @@ final class TableNames {
                             + " database_schema_table; merged is its own name, shared by all tables of that name.")
             .withDefault("plain");
 
-    // Paimon takes a dollar for the start of a branch or a system table, and makes a folder of the name.
-    private static final Pattern UNSAFE = Pattern.compile("[$./\\\\:\\p{Cntrl}]");
-
     private final Naming naming;
     private final Claims claims;
 
@@ -31,21 +25,16 @@ final class TableNames {
     }
 
     String of(TableId table) {
-        if (table.name().isEmpty()) {
-            return "unnamed";
-        }
-        String name = UNSAFE.matcher(
-                        naming != Naming.QUALIFIED
-                                ? table.name()
-                                : Stream.of(table.database(), table.schema(), table.name())
-                                        .filter(part -> !part.isEmpty())
-                                        .collect(Collectors.joining("_")))
-                .replaceAll("_");
+        String own = table.name().isEmpty() ? "unnamed" : table.name();
+        // Paimon takes a dollar for the start of a branch or a system table.
+        String name = (naming == Naming.QUALIFIED
+                        ? TargetNames.safe(table.database(), table.schema(), own)
+                        : TargetNames.safe(own))
+                .replace('$', '_');
         if (naming != Naming.MERGED) {
             // Some catalogs ignore the case of a name.
-            String owner = claims.settle("owner of " + name.toLowerCase(ROOT), Map.of("", table.toString()))
-                    .get("");
-            if (!table.toString().equals(owner)) {
+            String owner = claims.settle("owner of " + name.toLowerCase(ROOT), TargetNames.source(table));
+            if (!TargetNames.source(table).equals(owner)) {
                 throw new FoldException(
                         table,
                         "it would share the Paimon table " + name + " with " + owner,

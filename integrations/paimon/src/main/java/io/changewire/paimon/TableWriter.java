@@ -1,30 +1,34 @@
 package io.changewire.paimon;
 
-import static java.util.Locale.ROOT;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.DecodeException;
 import io.changewire.RowImage;
+import io.changewire.TableId;
 import io.changewire.flink.row.StoredColumns;
+import io.changewire.sql.TargetNames;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.TableStructure;
 import io.changewire.tables.TargetRules;
+import java.time.ZoneId;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.paimon.flink.action.cdc.ComputedColumn;
 import org.apache.paimon.flink.sink.cdc.CdcRecord;
 import org.apache.paimon.flink.sink.cdc.CdcSchema;
 import org.apache.paimon.flink.sink.cdc.RichCdcMultiplexRecord;
 import org.apache.paimon.table.SpecialFields;
+import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataTypeFamily;
 import org.apache.paimon.types.RowKind;
 
 /** Makes Paimon's records of the rows of one structure. */
 final class TableWriter {
+    private static final String KEY_OF = "key of ";
+
     final TableStructure structure;
 
     private final String database;
@@ -39,19 +43,16 @@ final class TableWriter {
         this.structure = structure;
         this.name = name;
         this.computed = computed;
-        // Paimon refuses a record without a database, though it uses the name only to filter and to prefix.
-        database = structure.table().database().isEmpty()
-                ? "default"
-                : structure.table().database();
+        database = databaseOf(structure.table());
         names = structure.columns().stream().map(column -> column.name()).toArray(String[]::new);
         columns = writers.toArray(ColumnWriter[]::new);
         inKey = new boolean[names.length];
         // Every column is nullable, since a delete may tell only the key. Paimon makes the key NOT NULL itself.
         CdcSchema.Builder builder = CdcSchema.newBuilder().primaryKey(structure.key());
-        Set<String> taken = new HashSet<>();
+        checkNames();
         for (int column = 0; column < names.length; column++) {
             inKey[column] = structure.key().contains(names[column]);
-            checkName(names[column], taken);
+
             if (inKey[column] && columns[column].type.is(DataTypeFamily.CONSTRUCTED)) {
                 throw new FoldException(
                         structure.table(),
@@ -64,29 +65,60 @@ final class TableWriter {
         schema = builder.build();
     }
 
+    /** Paimon refuses a record without a database, though it uses the name only to filter and to prefix. */
+    static String databaseOf(TableId table) {
+        return table.database().isEmpty() ? "default" : table.database();
+    }
+
     /** Where Paimon cannot create a table, it logs that and then waits for the table for ever. */
-    private void checkName(String column, Set<String> taken) {
-        String problem = SpecialFields.isSystemField(column)
-                ? "Paimon keeps the column name " + column + " for itself"
-                : !taken.add(column.toLowerCase(ROOT))
-                        ? "the name of the column " + column
-                                + " differs from another only in case, which some catalogs ignore"
-                        : null;
-        if (problem != null) {
-            throw new FoldException(
-                    structure.table(),
-                    problem,
-                    "rename the column in the database, or leave it out with exclude-columns");
+    private void checkNames() {
+        Stream.of(names)
+                .filter(SpecialFields::isSystemField)
+                .findFirst()
+                .map(column -> "Paimon keeps the column name " + column + " for itself")
+                .or(() -> TargetNames.caseTwin(List.of(names))
+                        .map(column -> "the name of the column " + column
+                                + " differs from another only in case, which some catalogs ignore"))
+                .ifPresent(problem -> {
+                    throw new FoldException(
+                            structure.table(),
+                            problem,
+                            "rename the column in the database, or leave it out with exclude-columns");
+                });
+    }
+
+    /** Refuses a table that exists already, if Paimon's cast to one of its types could change a value. */
+    void checkFits(List<DataField> stored) {
+        for (DataField field : stored) {
+            int column = structure.indexOf(field.name());
+            if (column >= 0 && !columns[column].isSafeIn(field.type(), inKey[column])) {
+                String type = columns[column].type.asSQLString();
+                throw new FoldException(
+                        structure.table(),
+                        "its Paimon table has the column " + field.name() + " as "
+                                + field.type().copy(true).asSQLString() + ", and Paimon's cast from " + type
+                                + " could change a value",
+                        "change the Paimon column to " + type
+                                + " and submit the job again, or drop that table and load it"
+                                + " again from a new snapshot");
+            }
         }
+    }
+
+    /** Whether no subtask has called {@link #checkAgrees} for the Paimon table of this name. */
+    static boolean isUnwritten(String name, Claims claims) {
+        return claims.settle(KEY_OF + name, Map.of()).isEmpty();
     }
 
     /** Refuses a key or a type other than the table has from an earlier structure, another subtask or another shard. */
     void checkAgrees(Claims claims) {
         String key = new TreeSet<>(structure.key()).toString();
-        String settledKey =
-                requireNonNull(claims.settle("key of " + name, Map.of("", key)).get(""));
+        String settledKey = claims.settle(KEY_OF + name, key);
         if (!key.equals(settledKey)) {
             throw TargetRules.unchangeableKey(structure.table(), settledKey, key);
+        }
+        if (Stream.of(columns).anyMatch(ColumnWriter::hasInstants)) {
+            checkZone(claims);
         }
         Map<String, String> types = new HashMap<>();
         for (int column = 0; column < names.length; column++) {
@@ -95,6 +127,19 @@ final class TableWriter {
         Map<String, String> settled = claims.settle("types of " + name, types);
         for (int column = 0; column < names.length; column++) {
             columns[column].checkFollows(requireNonNull(settled.get(names[column])), structure, names[column]);
+        }
+    }
+
+    /** One task manager prints an instant as a time on its clocks, and another reads that. */
+    private void checkZone(Claims claims) {
+        String zone = ZoneId.systemDefault().normalized().getId();
+        String settled = claims.settle("zone", zone);
+        if (!zone.equals(settled)) {
+            throw new FoldException(
+                    structure.table(),
+                    "Paimon reads instants in its JVM's time zone, and the task managers have both " + zone + " and "
+                            + settled,
+                    "run Flink with -Duser.timezone=UTC in env.java.opts.all, and submit the job again");
         }
     }
 

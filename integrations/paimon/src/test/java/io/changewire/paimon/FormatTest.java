@@ -5,15 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.SchemaChange;
+import io.changewire.Source;
 import io.changewire.examples.envelope.EnvelopeWriter;
 import io.changewire.tables.FoldException;
+import io.changewire.testing.Hmac;
 import io.changewire.testing.TestData;
 import io.changewire.testkit.TestTable;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.kafka.shaded.org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -28,6 +33,7 @@ import org.apache.paimon.types.DataField;
 import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.RowKind;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -35,6 +41,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FormatTest {
     private final Map<String, String> options = new HashMap<>();
     private List<ComputedColumn> computed = List.of();
+    /** The number of the first messages that come through the partition 1. The others come through 0. */
+    private int inOtherPartition;
 
     @SuppressWarnings("deprecation") // Paimon's interface names Flink's deprecated one.
     private List<RichCdcMultiplexRecord> parse(List<byte[]> messages) throws Exception {
@@ -45,9 +53,10 @@ class FormatTest {
                 DataFormatFactory.createDataFormat("changewire").createParser(TypeMapping.defaultMapping(), computed);
         List<RichCdcMultiplexRecord> records = new ArrayList<>();
         for (byte[] message : messages) {
+            int partition = inOtherPartition-- > 0 ? 1 : 0;
             parser.flatMap(
                     deserializer.deserialize(
-                            new ConsumerRecord<>("cdc", 0, 0, null, message.length == 0 ? null : message)),
+                            new ConsumerRecord<>("cdc", partition, 0, null, message.length == 0 ? null : message)),
                     new ListCollector<>(records));
         }
         return records;
@@ -77,6 +86,23 @@ class FormatTest {
         tables.forEach(
                 (name, rows) -> sorted.put(name, rows.values().stream().sorted().toList()));
         return sorted;
+    }
+
+    @Test
+    void aDeleteThatOvertakesTheDdlOfItsForeignKeyStops() {
+        IntFunction<Source> at =
+                offset -> Source.builder().position("log.1", offset).build();
+        TestTable parent = TestTable.of("shop", "orders", "id int primary key");
+        TestTable child = TestTable.of("shop", "line", "id int primary key", "o int");
+        String sql = "ALTER TABLE line ADD FOREIGN KEY (o) REFERENCES orders (id) ON DELETE CASCADE";
+        inOtherPartition = 1;
+        // In the database, the delete has taken line 10 with it.
+        List<byte[]> messages = Messages.of(
+                parent.withSource(at.apply(30)).delete(1),
+                child.withSource(at.apply(10)).insert(10, 1),
+                child.withSource(at.apply(20)).schemaChange(SchemaChange.Type.ALTER, sql));
+
+        assertThatThrownBy(() -> parse(messages)).hasMessageContaining("a change of shop.orders can cascade");
     }
 
     private static List<byte[]> capture(String scenario, String name) {
@@ -216,6 +242,33 @@ class FormatTest {
 
         options.put("on-error", "skip");
         assertThat(parse(messages)).isEmpty();
+    }
+
+    @Test
+    void aSecretIsTakenOnlyFromAFile(@TempDir Path folder) throws Exception {
+        List<byte[]> messages = Messages.of(
+                TestTable.of("shop", "t", "id int primary key", "c text").insert(1, "hello"));
+        options.put("hash-columns", "c");
+        options.put("hash-key", Hmac.KEY);
+        assertThatThrownBy(() -> parse(messages))
+                .hasMessageContaining("changewire.secret-file.hash-key")
+                .hasMessageNotContaining(Hmac.KEY);
+
+        options.remove("hash-key");
+        options.put(
+                "secret-file.hash-key",
+                Files.writeString(folder.resolve("key"), Hmac.KEY + "\n").toString());
+        assertThat(tables(messages).get("t")).containsExactly("{c=" + Hmac.of("hello") + ", id=1}");
+    }
+
+    @Test
+    void aChildWhoseParentIsLeftOutStops() {
+        options.put("exclude-tables", "shop.orders");
+        String sql = "ALTER TABLE line ADD FOREIGN KEY (o) REFERENCES orders (id) ON DELETE CASCADE";
+
+        assertThatThrownBy(() -> parse(
+                        Messages.of(TestTable.of("shop", "line", "o int").schemaChange(SchemaChange.Type.ALTER, sql))))
+                .hasMessageContainingAll("no events of the parent shop.orders", "ignore-cascade=true");
     }
 
     @Test

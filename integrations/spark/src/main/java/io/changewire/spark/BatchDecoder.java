@@ -3,21 +3,18 @@ package io.changewire.spark;
 import io.changewire.ChangeEvent;
 import io.changewire.DecodeException;
 import io.changewire.RowChange;
-import io.changewire.RowSchema;
 import io.changewire.SchemaChange;
-import io.changewire.Source;
-import io.changewire.Statement;
 import io.changewire.TableId;
-import io.changewire.Truncate;
 import io.changewire.WireMessage;
 import io.changewire.internal.guard.Sieve;
 import io.changewire.internal.stored.StoredBatch;
+import io.changewire.sql.FoldInput;
+import io.changewire.tables.ForeignKey;
 import java.io.Serial;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +51,6 @@ final class BatchDecoder implements FlatMapFunction<Iterator<InternalRow>, Tuple
 
     private static final int BLOCK_BYTES = 1 << 20;
     private static final int MAX_OPEN_BYTES = 32 << 20;
-    private static final int MAX_SCHEMAS = 1 << 12;
 
     private final CallOptions options;
     private final UUID call;
@@ -88,11 +84,12 @@ final class BatchDecoder implements FlatMapFunction<Iterator<InternalRow>, Tuple
 
     /** Runs the stage, and adds up what its tasks found. */
     static Contents contentsOf(JavaRDD<Tuple3<String, String, byte[]>> blocks) {
-        Contents all = new Contents(new HashMap<>(), new HashSet<>(), new TreeMap<>());
+        Contents all = new Contents(new HashMap<>(), new HashSet<>(), new HashSet<>(), new TreeMap<>());
         for (var block : blocks.filter(it -> it._1().equals(CONTENTS)).collect()) {
             Contents ofTask = Parcels.unpack(block._3(), Contents.class);
             ofTask.sizes.forEach((key, size) -> all.sizes.merge(key, size, Long::sum));
             all.links.addAll(ofTask.links);
+            all.foreignKeys.addAll(ofTask.foreignKeys);
             ofTask.offsets.forEach((partition, sum) -> all.offsets.merge(partition, sum, Long::sum));
         }
         return all;
@@ -116,9 +113,11 @@ final class BatchDecoder implements FlatMapFunction<Iterator<InternalRow>, Tuple
      *
      * @param sizes by table key, the bytes of its blocks
      * @param links for each statement, the keys of the tables that it concerns
+     * @param foreignKeys for each one that a statement declares, the keys of its two tables
      * @param offsets by partition, the sum of its messages' offsets plus one, which tells this batch from another
      */
-    record Contents(Map<String, Long> sizes, Set<List<String>> links, Map<String, Long> offsets)
+    record Contents(
+            Map<String, Long> sizes, Set<List<String>> links, Set<List<String>> foreignKeys, Map<String, Long> offsets)
             implements Serializable {}
 
     private record Place(String partition, TableId table) {}
@@ -126,9 +125,10 @@ final class BatchDecoder implements FlatMapFunction<Iterator<InternalRow>, Tuple
     private final class Task implements Iterator<Tuple3<String, String, byte[]>> {
         private final Iterator<InternalRow> messages;
         private final Sieve sieve = MessageFunction.sieve(call, options.decoder());
-        private final Contents contents = new Contents(new HashMap<>(), new HashSet<>(), new HashMap<>());
+        private final Contents contents =
+                new Contents(new HashMap<>(), new HashSet<>(), new HashSet<>(), new HashMap<>());
         private final Map<Place, StoredBatch> open = new HashMap<>();
-        private final IdentityHashMap<RowSchema, Map<String, String>> extras = new IdentityHashMap<>();
+        private final FoldInput input = new FoldInput();
         private final Queue<Tuple3<String, String, byte[]>> ready = new ArrayDeque<>();
         private long openBytes;
         private boolean hasEnded;
@@ -197,10 +197,11 @@ final class BatchDecoder implements FlatMapFunction<Iterator<InternalRow>, Tuple
 
         private void add(long offset, int index, ChangeEvent event) {
             if (event instanceof RowChange change) {
-                add(offset, index, change.table(), withoutExtras(change));
-            } else if (event instanceof SchemaChange
-                    || event instanceof Truncate
-                    || (event instanceof Statement statement && statement.rowsMissing())) {
+                add(offset, index, change.table(), input.withoutExtras(change));
+            } else if (FoldInput.isStatement(event)) {
+                if (event instanceof SchemaChange ddl) {
+                    contents.foreignKeys.addAll(TableGroups.linksOf(ForeignKey.of(ddl)));
+                }
                 List<TableId> tables = TableGroups.concernedBy(event);
                 if (!tables.isEmpty()) {
                     contents.links.add(tables.stream().map(TableGroups::keyOf).toList());
@@ -219,19 +220,6 @@ final class BatchDecoder implements FlatMapFunction<Iterator<InternalRow>, Tuple
                 close(place, block);
                 open.remove(place);
             }
-        }
-
-        /** Extras cost more to build than the row, and of a row's extras the fold reads only the connector's name. */
-        private RowChange withoutExtras(RowChange change) {
-            if (extras.size() > MAX_SCHEMAS) {
-                extras.clear();
-            }
-            Map<String, String> kept = extras.computeIfAbsent(change.schema(), unused -> {
-                String connector = change.source().extras().get("connector");
-                return connector == null ? Map.of() : Map.of("connector", connector);
-            });
-            Source source = change.source().toBuilder().lazyExtras(() -> kept).build();
-            return change.toBuilder().source(source).build();
         }
 
         private void closeAll() {

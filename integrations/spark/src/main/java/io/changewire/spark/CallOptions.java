@@ -3,8 +3,10 @@ package io.changewire.spark;
 import io.changewire.Codecs;
 import io.changewire.DecoderSpec;
 import io.changewire.Option;
+import io.changewire.Options;
 import io.changewire.Providers;
 import io.changewire.internal.option.OptionKeys;
+import io.changewire.internal.table.TableFilter;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -47,5 +49,12 @@ record CallOptions(DecoderSpec decoder, Map<String, String> all) implements Seri
     @Override
     public String toString() {
         return decoder.format();
+    }
+
+    /** The tables that {@code include-tables} and {@code exclude-tables} keep. */
+    TableFilter tables() {
+        return TableFilter.of(
+                Options.INCLUDE_TABLES.valueIn(all).orElse(null),
+                Options.EXCLUDE_TABLES.valueIn(all).orElse(null));
     }
 }

@@ -8,6 +8,7 @@ import io.changewire.RowImage;
 import io.changewire.sql.ChangelogException;
 import io.changewire.sql.ChangelogGuard;
 import io.changewire.sql.DeclaredColumns;
+import io.changewire.sql.FoldInput;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -44,12 +45,13 @@ final class ChangeRows implements MessageFunction.EventConverter {
         images = new StructReader(
                 declared,
                 new ValueReaders(
-                        DeclaredColumns.MISSING_COLUMNS.valueIn(options).orElseThrow()));
+                        DeclaredColumns.MISSING_COLUMNS.valueIn(options).orElseThrow(), ValueReaders.MICROS_DIGITS));
     }
 
     @Override
     public void convert(ChangeEvent event, int index, List<InternalRow> rows) {
         guard.check(event);
+        guard.checkForeignKeys(event);
         if (event instanceof RowChange change) {
             if (upserts) {
                 upsert(change, index, rows);
@@ -86,23 +88,12 @@ final class ChangeRows implements MessageFunction.EventConverter {
         }
         // Nothing is added before both halves of a change of key have converted.
         InternalRow after = images.read(change.row(), before);
-        if (before != null && changesKey(change, before)) {
+        if (before != null && FoldInput.changesKey(change, change.keyColumns())) {
             rows.add(row(Operation.DELETE, change, index, images.readKey(before), null));
             rows.add(row(Operation.INSERT, change, index, null, after));
         } else {
             rows.add(row(change.operation(), change, index, null, after));
         }
-    }
-
-    private static boolean changesKey(RowChange update, RowImage before) {
-        for (String name : update.keyColumns()) {
-            if (before.isPresent(name)
-                    && update.row().isPresent(name)
-                    && update.isChanged(update.schema().indexOf(name))) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private InternalRow row(

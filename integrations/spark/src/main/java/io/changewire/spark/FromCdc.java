@@ -24,7 +24,7 @@ final class FromCdc extends MessageFunction {
                             BadMessages.ON_ERROR,
                             DeclaredColumns.MISSING_COLUMNS,
                             ChangeRows.IGNORE_MISSING_BEFORE),
-                    ChangelogGuard.OPTIONS.stream())
+                    ChangelogGuard.ENGINE_OPTIONS.stream())
             .toList();
 
     /** As written, with the lengths and NOT NULLs that are checked here and are no part of the result's type. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.changewire.TableId;
 import io.changewire.internal.stored.StoredBatch;
+import io.changewire.tables.Cascade;
 import io.changewire.tables.Step;
 import io.changewire.tables.TableStructure;
 import java.io.IOException;
@@ -32,11 +33,13 @@ final class GroupFold
     static final long RESULT = -1;
 
     private final List<SortedSet<String>> groups;
+    private final CallOptions options;
     private final Map<String, Integer> partitions = new HashMap<>();
     private final Map<String, byte[]> saved = new HashMap<>();
 
-    GroupFold(List<SortedSet<String>> groups, SavedTables state) {
+    GroupFold(List<SortedSet<String>> groups, SavedTables state, CallOptions options) {
         this.groups = groups;
+        this.options = options;
         state.partitions().forEach(name -> partitions.put(name, partitions.size()));
         groups.forEach(keys -> keys.stream()
                 .filter(state.folds()::containsKey)
@@ -56,33 +59,39 @@ final class GroupFold
             events.computeIfAbsent(requireNonNull(partitions.get(block._1())), unused -> new ArrayList<>())
                     .addAll(StoredBatch.read(block._2()));
         }
-        TableFolds fold = new TableFolds(groups.get(group).stream()
-                .filter(saved::containsKey)
-                .map(saved::get)
-                .toList());
+        Cascades cascades = new Cascades(options);
+        TableFolds fold = new TableFolds(
+                cascades.mode(),
+                groups.get(group).stream()
+                        .filter(saved::containsKey)
+                        .map(saved::get)
+                        .toList());
         LogMerge.merge(events, fold::add);
         events.clear();
 
+        cascades.checkReadsParents(fold.foreignKeys());
+        List<Step> steps = fold.drain();
         List<Tuple2<Long, byte[]>> output = new ArrayList<>();
-        Result result = new Result(group, new ArrayList<>(), new HashMap<>());
-        for (Step step : fold.drain()) {
+        Result result = new Result(
+                group, new ArrayList<>(), fold.save(groups.get(group)), TableGroups.linksOf(fold.foreignKeys()));
+        for (Step step : steps) {
             long id = idOf(group, result.steps.size());
             if (step instanceof Step.Rows rows) {
                 NetRows writer = new NetRows(rows.structure(), bytes -> output.add(new Tuple2<>(id, bytes)));
                 result.steps.add(new Outline(null, rows.structure(), writer.write(rows.changes())));
             } else if (step instanceof Step.Restructure restructure) {
                 result.steps.add(new Outline(restructure, restructure.after(), NetRows.Tally.NONE));
+            } else if (step instanceof Cascade cascade) {
+                cascade.children().forEach(child -> cascades.refuse(child, cascade.table()));
             }
-        }
-        for (String key : groups.get(group)) {
-            result.folds.put(key, fold.save(key));
         }
         output.add(new Tuple2<>(RESULT, Parcels.pack(result)));
         return output.iterator();
     }
 
-    /** What the driver learns of a group: its steps without their rows, and by table key what the fold now knows. */
-    record Result(int group, List<Outline> steps, Map<String, byte[]> folds) implements Serializable {}
+    /** What the driver learns of a group: its steps without their rows, and its part of the {@link SavedTables}. */
+    record Result(int group, List<Outline> steps, Map<String, byte[]> folds, List<List<String>> foreignKeys)
+            implements Serializable {}
 
     /** A step, which is one of rows if {@code restructure} is null, and the table after it. */
     record Outline(

@@ -1,11 +1,12 @@
 package io.changewire.spark;
 
-import static io.changewire.spark.IcebergTable.quote;
 import static io.changewire.spark.IcebergTable.spell;
+import static io.changewire.sql.TargetNames.quote;
 import static java.util.stream.Collectors.joining;
 
 import io.changewire.TableId;
 import io.changewire.internal.table.TableFilter;
+import io.changewire.sql.TargetNames;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.Step.Restructure;
 import io.changewire.tables.TableChange;
@@ -22,6 +23,9 @@ import io.changewire.tables.TableChange.Unknown;
 import io.changewire.tables.TableColumn;
 import io.changewire.tables.TableStructure;
 import io.changewire.tables.TargetRules;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -40,6 +44,7 @@ final class IcebergCopy {
     private final SparkSession spark;
     private final Function<TableId, String> names;
     private final TableFilter filter;
+    private final Set<TableId> claimed = new HashSet<>();
 
     IcebergCopy(SparkSession spark, Function<TableId, String> names, TableFilter filter) {
         this.spark = spark;
@@ -71,12 +76,45 @@ final class IcebergCopy {
 
     void apply(TableStep step) {
         Restructure restructure = step.outline().restructure();
-        if (restructure == null) {
-            new IcebergMerge(copyOf(step.table()), step).run();
-        } else if (!step.table().name().isEmpty()) {
+        if (restructure != null && step.table().name().isEmpty()) {
             // A statement about a whole database comes after a step for each table that the fold knows in it.
-            restructure(copyOf(step.table()), restructure, step);
+            return;
         }
+        IcebergTable copy = copyOf(step.table());
+        checkColumnNames(step);
+        if (!claimed.contains(step.table()) && copy.exists()) {
+            claim(copy, step.table(), step.table());
+        }
+        if (restructure == null) {
+            new IcebergMerge(copy, step).run();
+        } else {
+            restructure(copy, restructure, step);
+        }
+    }
+
+    private static void checkColumnNames(TableStep step) {
+        TargetNames.caseTwin(List.of(step.schema().fieldNames())).ifPresent(column -> {
+            throw new FoldException(
+                    step.table(),
+                    "the name of the column " + column + " differs from another only in case, which Spark ignores",
+                    "rename the column in the database, or leave it out with exclude-columns");
+        });
+    }
+
+    /** Marks a copy as this table's, unless it is another's. A renamed table had {@code formerly} as its name. */
+    private void claim(IcebergTable copy, TableId table, TableId formerly) {
+        String owner = copy.source();
+        if (!TargetNames.source(table).equals(owner)) {
+            if (owner != null && !owner.equals(TargetNames.source(formerly))) {
+                throw new FoldException(
+                        table,
+                        copy + " holds the rows of " + owner,
+                        "give mergeInto a function that names each table apart; if it is the same table, unset the"
+                                + " copy's property " + IcebergTable.SOURCE);
+            }
+            copy.setSource(table);
+        }
+        claimed.add(table);
     }
 
     private void restructure(IcebergTable copy, Restructure restructure, TableStep step) {
@@ -85,12 +123,14 @@ final class IcebergCopy {
             rename(copy, rename, step);
         } else if (!copy.exists()) {
             if (change instanceof CreateTable) {
-                copy.create(step.schema());
+                copy.create(step.schema(), step.table());
+                claimed.add(step.table());
             }
         } else if (change instanceof CreateTable create) {
             adopt(copy, create.structure(), step);
         } else if (change instanceof DropTable) {
             copy.sql("DROP TABLE " + copy);
+            claimed.remove(step.table());
         } else if (change instanceof TruncateTable) {
             copy.sql("DELETE FROM " + copy);
         } else if (change instanceof AddColumn add) {
@@ -118,16 +158,32 @@ final class IcebergCopy {
                     "it was renamed to " + rename.to() + ", and its rows were left out so far",
                     "copy them to " + renamed);
         }
+        // Under lower_case_table_names, a new table's first row spells the name otherwise than its CREATE did.
+        boolean isRespelled = TableGroups.keyOf(rename.table()).equals(TableGroups.keyOf(rename.to()));
         if (copy.exists() && !copy.toString().equals(renamed.toString())) {
-            try {
-                copy.renameTo(renamed);
-            } catch (UnsupportedOperationException e) {
-                throw (FoldException) byHand(
-                                step,
-                                "it was renamed, and the catalog cannot rename its copy",
-                                "move the rows of " + copy + " to " + renamed + " and drop the former")
-                        .initCause(e);
+            if (isRespelled && copy.isEmpty()) {
+                copy.sql("DROP TABLE " + copy);
+            } else {
+                move(copy, renamed, step);
             }
+        }
+        claimed.remove(rename.table());
+        if (renamed.exists()) {
+            claim(renamed, rename.to(), rename.table());
+        } else if (isRespelled && !step.schema().isEmpty()) {
+            renamed.create(step.schema(), rename.to());
+        }
+    }
+
+    private static void move(IcebergTable copy, IcebergTable renamed, TableStep step) {
+        try {
+            copy.renameTo(renamed);
+        } catch (UnsupportedOperationException e) {
+            throw (FoldException) byHand(
+                            step,
+                            "it was renamed, and the catalog cannot rename its copy",
+                            "move the rows of " + copy + " to " + renamed + " and drop the former")
+                    .initCause(e);
         }
     }
 
@@ -196,8 +252,7 @@ final class IcebergCopy {
             TableColumn old = before.column(column.name());
             DataType oldType = SparkTypes.of(old.type());
             DataType type = SparkTypes.of(column.type());
-            // Where Spark's types tell the change, retype sees it. Here the stored values could be rounded or cut
-            // unseen.
+            // retype sees only what changes Spark's type, and values can be rounded or cut within one type.
             if (!TargetRules.keepsValues(old, column) && holds(oldType, type) && !copy.isEmpty()) {
                 throw byHand(
                         step,

@@ -1,7 +1,12 @@
 package io.changewire.spark;
 
+import static io.changewire.sql.TargetNames.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.changewire.TableId;
+import io.changewire.sql.TargetNames;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -22,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class IcebergTable {
     private static final String SUBSTITUTION = "spark.sql.variable.substitute";
 
+    // In hex digits, since a literal's escapes depend on the session, and Spark hides a value such as "token".
+    static final String SOURCE = TargetNames.SOURCE + "-hex";
+
     private final SparkSession spark;
     private final List<String> parts;
 
@@ -39,18 +47,14 @@ final class IcebergTable {
         return new IcebergTable(spark, parts);
     }
 
-    static String quote(String name) {
-        return "`" + name.replace("`", "``") + "`";
-    }
-
-    private static String quote(List<String> parts) {
-        return parts.stream().map(IcebergTable::quote).collect(joining("."));
+    private static String path(List<String> parts) {
+        return parts.stream().map(TargetNames::quote).collect(joining("."));
     }
 
     /** The name, for SQL and for errors. */
     @Override
     public String toString() {
-        return quote(parts);
+        return path(parts);
     }
 
     boolean exists() {
@@ -81,14 +85,35 @@ final class IcebergTable {
         return sql("SELECT 1 FROM " + this).isEmpty();
     }
 
-    void create(StructType columns) {
+    /** The {@linkplain TargetNames#source source table} whose rows it holds, or null if none has claimed it. */
+    @Nullable
+    String source() {
+        return sql("SHOW TBLPROPERTIES " + this).collectAsList().stream()
+                .filter(property -> property.getString(0).equals(SOURCE))
+                .map(property -> new String(HexFormat.of().parseHex(property.getString(1)), UTF_8))
+                .findFirst()
+                .orElse(null);
+    }
+
+    void setSource(TableId source) {
+        alter("SET " + properties(source));
+    }
+
+    private static String properties(TableId source) {
+        return "TBLPROPERTIES ('%s' = '%s')"
+                .formatted(
+                        SOURCE,
+                        HexFormat.of().formatHex(TargetNames.source(source).getBytes(UTF_8)));
+    }
+
+    void create(StructType columns, TableId source) {
         createNamespace();
-        sql("CREATE TABLE %s (%s) USING iceberg".formatted(this, fields(columns, " ")));
+        sql("CREATE TABLE %s (%s) USING iceberg %s".formatted(this, fields(columns, " "), properties(source)));
     }
 
     private void createNamespace() {
         for (int end = 2; end < parts.size(); end++) {
-            sql("CREATE NAMESPACE IF NOT EXISTS " + quote(parts.subList(0, end)));
+            sql("CREATE NAMESPACE IF NOT EXISTS " + path(parts.subList(0, end)));
         }
     }
 
@@ -98,7 +123,7 @@ final class IcebergTable {
         }
         other.createNamespace();
         // Spark would take the catalog's name for a namespace.
-        alter("RENAME TO " + quote(other.parts.subList(1, other.parts.size())));
+        alter("RENAME TO " + path(other.parts.subList(1, other.parts.size())));
     }
 
     /** Adds a column after another, or first if {@code previous} is null. */

@@ -3,7 +3,6 @@ package io.changewire.spark;
 import static java.util.Objects.requireNonNull;
 
 import io.changewire.EventSerializer;
-import io.changewire.Heartbeat;
 import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
@@ -11,6 +10,7 @@ import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.internal.cell.CellRow;
 import io.changewire.internal.table.LogOrder;
+import io.changewire.sql.FoldInput;
 import io.changewire.tables.FoldException;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.unsafe.Platform;
@@ -40,11 +41,15 @@ final class LateChanges {
     // A table that has one partition so far probably has no other.
     private static final int CAPACITY_IN_ONE_PARTITION = 64;
 
+    private static final String PARTIAL_MOVE = "that holds only a part of its row arrived out of order";
     private static final String CURE = "have the producer partition by table, and start again from a new snapshot; or"
             + " leave the table out with exclude-tables";
 
+    /** The keys that changes have written or deleted. */
     private final Marks written = new Marks();
+    /** The keys that rows have moved away from. */
     private final Marks left = new Marks();
+
     private final KeyHash hash = new KeyHash();
 
     private @Nullable Mark lastRemoval;
@@ -91,17 +96,17 @@ final class LateChanges {
         if (!isOutdated) {
             written.put(newKey, now);
         }
-        if (before == null || !changesAny(change, key)) {
+        if (before == null || !FoldInput.changesKey(change, key)) {
             return isOutdated ? null : change;
         }
         long oldKey = hash.of(key, before, change.row());
         if (written.find(oldKey) == null && left.find(oldKey) == null && written.hasForgotten(now)) {
             throw outOfOrder(change, "arrived long after later changes");
         }
-        boolean isPartial = !isWhole(before);
+        boolean isPartial = !IntStream.range(0, before.size()).allMatch(before::isPresent);
         boolean isReused = isLate(oldKey, now, change);
         if (isPartial && (isReused || isOutdated)) {
-            throw outOfOrder(change, "that holds only a part of its row arrived out of order");
+            throw outOfOrder(change, PARTIAL_MOVE);
         }
         if (!isReused) {
             left.put(oldKey, new Mark(now.source, partition, isPartial));
@@ -109,32 +114,11 @@ final class LateChanges {
         if (isReused == isOutdated) {
             return isReused ? null : change;
         }
+        // A later change has overtaken one of the two keys, so only the other key's half of the move is left.
         RowChange.Builder half = isReused
                 ? RowChange.insert(CellRow.of(change.row()).completedFrom(CellRow.of(before)))
                 : RowChange.delete(before);
         return half.source(change.source()).build();
-    }
-
-    private static boolean changesAny(RowChange update, List<String> key) {
-        for (String name : key) {
-            int column = update.schema().indexOf(name);
-            if (column >= 0
-                    && requireNonNull(update.before()).isPresent(column)
-                    && update.row().isPresent(column)
-                    && update.isChanged(column)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isWhole(RowImage row) {
-        for (int column = 0; column < row.size(); column++) {
-            if (!row.isPresent(column)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** Whether a later change of the key has come through another partition. */
@@ -145,7 +129,7 @@ final class LateChanges {
         }
         boolean wasMoved = overtook(move, now, change);
         if (wasMoved && requireNonNull(move).isPartial) {
-            throw outOfOrder(change, "that holds only a part of its row arrived out of order");
+            throw outOfOrder(change, PARTIAL_MOVE);
         }
         return wasMoved || overtook(written.find(key), now, change);
     }
@@ -161,6 +145,9 @@ final class LateChanges {
                     "changes of one key came through two partitions, and neither a log position nor a time tells"
                             + " their order",
                     CURE);
+        }
+        if (order > 0 && LogOrder.mayBeReset(mark.source, now.source)) {
+            throw new FoldException(change.table(), LogOrder.RESET_PROBLEM, LogOrder.RESET_CURE);
         }
         return order > 0;
     }
@@ -188,8 +175,7 @@ final class LateChanges {
     /** The place of a change. If it is a move that {@code isPartial}, the row took its other cells from the old key. */
     private record Mark(Source source, int partition, boolean isPartial) {
         void write(DataOutput out) throws IOException {
-            EventSerializer.write(
-                    new Heartbeat(source.toBuilder().extras(Map.of()).gtid(null).build()), out);
+            EventSerializer.write(FoldInput.placeOf(source), out);
             out.writeInt(partition);
             out.writeBoolean(isPartial);
         }

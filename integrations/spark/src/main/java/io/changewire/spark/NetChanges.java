@@ -3,13 +3,13 @@ package io.changewire.spark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.Option;
-import io.changewire.Options;
 import io.changewire.TableId;
 import io.changewire.internal.flat.FlatOptions;
 import io.changewire.internal.guard.OnError;
 import io.changewire.internal.table.TableFilter;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.TableChange.RenameTable;
+import io.changewire.tables.TargetRules;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -46,8 +46,8 @@ import scala.Tuple3;
  * The driver gets no rows.
  */
 public final class NetChanges implements AutoCloseable {
-    private static final List<Option<?>> OPTIONS =
-            List.of(OnError.option("What becomes of a bad message.", OnError.FAIL, OnError.SKIP));
+    private static final List<Option<?>> OPTIONS = List.of(
+            OnError.option("What becomes of a bad message.", OnError.FAIL, OnError.SKIP), TargetRules.IGNORE_CASCADE);
     private static final long BYTES_PER_TASK = 32 << 20;
 
     // Each run of a streaming query has a session of its own, whose micro-batches share their decoders.
@@ -69,9 +69,7 @@ public final class NetChanges implements AutoCloseable {
         if (!BatchDecoder.has(batch, "key")) {
             FlatOptions.refuseTombstones(options.decoder().options(), "a batch without the key", "keep its column key");
         }
-        filter = TableFilter.of(
-                Options.INCLUDE_TABLES.valueIn(options.all()).orElse(null),
-                Options.EXCLUDE_TABLES.valueIn(options.all()).orElse(null));
+        filter = options.tables();
         this.folder = folder;
     }
 
@@ -80,7 +78,7 @@ public final class NetChanges implements AutoCloseable {
      *
      * @param batch rows with the columns of Spark's Kafka source, in any order. It needs {@code value}, {@code
      *     partition} and {@code offset}, and uses {@code key}, {@code topic} and {@code headers} if it has them.
-     * @param options the decoder's options, and {@code on-error}
+     * @param options the decoder's options, {@code on-error} and {@code ignore-cascade}
      * @throws IllegalStateException in a streaming query, which needs the other overload
      */
     public static NetChanges of(Dataset<Row> batch, String format, Map<String, String> options) {
@@ -135,8 +133,13 @@ public final class NetChanges implements AutoCloseable {
             contents.offsets().keySet().stream()
                     .filter(partition -> !state.partitions().contains(partition))
                     .forEach(state.partitions()::add);
+            List<List<String>> links = new ArrayList<>(contents.links());
+            state.foreignKeys().addAll(contents.foreignKeys());
+            if (!new Cascades(options).areIgnored()) {
+                links.addAll(state.foreignKeys());
+            }
             List<SortedSet<String>> groups = TableGroups.of(
-                    contents.sizes().keySet(), contents.links(), state.folds().keySet());
+                    contents.sizes().keySet(), links, state.folds().keySet());
             if (!groups.isEmpty()) {
                 fold(blocks, contents, groups, state);
             }
@@ -168,16 +171,18 @@ public final class NetChanges implements AutoCloseable {
                         block -> !block._1().equals(BatchDecoder.CONTENTS))
                 .mapToPair(block -> new Tuple2<>(groupOfKey.get(block._1()), new Tuple2<>(block._2(), block._3())))
                 .groupByKey(partitioner)
-                .flatMap(new GroupFold(groups, state))
+                .flatMap(new GroupFold(groups, state, options))
                 .persist(StorageLevel.MEMORY_AND_DISK());
         folded = output;
         List<GroupFold.Result> results = output.filter(block -> block._1() == GroupFold.RESULT).collect().stream()
                 .map(block -> Parcels.unpack(block._2(), GroupFold.Result.class))
                 .sorted(Comparator.comparingInt(GroupFold.Result::group))
                 .toList();
+        state.foreignKeys().removeIf(link -> groupOfKey.containsKey(link.get(0)));
         Map<TableId, Integer> counts = new HashMap<>();
         for (GroupFold.Result result : results) {
             state.folds().putAll(result.folds());
+            state.foreignKeys().addAll(result.foreignKeys());
             int task = partitioner.getPartition(result.group());
             for (int index = 0; index < result.steps().size(); index++) {
                 GroupFold.Outline step = result.steps().get(index);

@@ -54,7 +54,7 @@ final class NetRows {
         this.structure = structure;
         this.blocks = blocks;
         StructType columns = SparkTypes.of(structure);
-        ValueReaders factory = new ValueReaders(DeclaredColumns.Missing.ERROR);
+        ValueReaders factory = new ValueReaders(DeclaredColumns.Missing.ERROR, ValueReaders.NANOS_DIGITS);
         readers = Stream.of(columns.fields())
                 .map(field -> factory.of(field.dataType()))
                 .toArray(ValueReaders.ValueReader[]::new);

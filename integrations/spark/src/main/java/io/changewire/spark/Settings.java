@@ -1,10 +1,10 @@
 package io.changewire.spark;
 
 import io.changewire.Option;
+import io.changewire.sql.Secrets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 
 /** The options among a session's settings, and the places where a secret one may stand. */
@@ -15,9 +15,6 @@ final class Settings {
     // the settings that start with "spark", and the event log hides only those that the application started with.
     private static final String SUBMITTED_SECRET = PREFIX + "secret.";
     private static final String SESSION_SECRET = "changewire.secret.";
-
-    /** An option that takes URLs is secret for the login or the query that they can hold. */
-    private static final Pattern BARE_URLS = Pattern.compile("https?://[^@?#]*");
 
     private Settings() {}
 
@@ -38,12 +35,9 @@ final class Settings {
 
     /** Throws if one of the values, which stand in this place, is a secret. */
     static void refuseSecrets(Map<String, String> values, List<Option<?>> declared, String place) {
-        for (Option<?> option : declared) {
-            String value = values.get(option.key());
-            if (option.isSecret() && value != null && !BARE_URLS.matcher(value).matches()) {
-                throw exposed(option.key(), place);
-            }
-        }
+        Secrets.firstIn(values, declared).ifPresent(key -> {
+            throw exposed(key, place);
+        });
     }
 
     private static IllegalArgumentException exposed(String key, String place) {

@@ -3,6 +3,7 @@ package io.changewire.spark;
 import io.changewire.ColumnType;
 import io.changewire.RowSchema;
 import io.changewire.internal.cache.BoundedCache;
+import io.changewire.sql.TargetNames;
 import io.changewire.tables.TableStructure;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
@@ -52,6 +53,9 @@ final class SparkTypes {
 
     /** The type that holds every value of a column. Where Spark or its table formats have none, that is STRING. */
     static String holding(ColumnType type) {
+        if (type.kind().hasDate() && type.scale().orElse(0) > ValueReaders.MICROS_DIGITS) {
+            return "STRING";
+        }
         return switch (type.kind()) {
             case BOOLEAN -> "BOOLEAN";
             case INT, YEAR -> "INT";
@@ -88,7 +92,7 @@ final class SparkTypes {
     /** Every name is quoted, since it can be a keyword or hold any character. */
     private static String fields(RowSchema schema, String separator) {
         return schema.columns().stream()
-                .map(column -> "`" + column.name().replace("`", "``") + "`" + separator + holding(column.type()))
+                .map(column -> TargetNames.quote(column.name()) + separator + holding(column.type()))
                 .collect(Collectors.joining(", "));
     }
 }

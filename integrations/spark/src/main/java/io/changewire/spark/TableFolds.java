@@ -6,7 +6,9 @@ import io.changewire.SchemaChange;
 import io.changewire.TableId;
 import io.changewire.Truncate;
 import io.changewire.internal.cell.CellSchema;
+import io.changewire.internal.table.Producers;
 import io.changewire.tables.Fold;
+import io.changewire.tables.ForeignKey;
 import io.changewire.tables.Step;
 import io.changewire.tables.TableChange;
 import io.changewire.tables.TableChange.AddColumn;
@@ -22,9 +24,12 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** The fold of one group of tables, which starts from what the last batch saved of each. */
 final class TableFolds {
@@ -32,17 +37,18 @@ final class TableFolds {
     private final Map<TableId, Seen> seen = new HashMap<>();
 
     /** Takes results of {@link #save}. */
-    TableFolds(List<byte[]> saved) throws IOException {
+    TableFolds(Fold.OnCascade mode, List<byte[]> saved) throws IOException {
         List<byte[]> folds = new ArrayList<>();
         for (byte[] part : saved) {
             DataInputStream in = new DataInputStream(new ByteArrayInputStream(part));
             folds.add(in.readNBytes(in.readInt()));
             while (in.readBoolean()) {
-                Seen table = seenOf(new TableId(in.readUTF(), in.readUTF(), in.readUTF()));
-                table.late.read(in);
+                seenOf(new TableId(in.readUTF(), in.readUTF(), in.readUTF()))
+                        .late
+                        .read(in);
             }
         }
-        fold = Fold.restore(folds);
+        fold = Fold.restore(folds).onCascade(mode);
     }
 
     private Seen seenOf(TableId table) {
@@ -86,25 +92,40 @@ final class TableFolds {
                 .toList();
     }
 
-    /** What is known of the tables that have this {@linkplain TableGroups#keyOf key}. */
-    byte[] save(String key) throws IOException {
+    List<ForeignKey> foreignKeys() {
+        return fold.foreignKeys();
+    }
+
+    /** For each {@linkplain TableGroups#keyOf key}, what is known of the tables that have it. */
+    Map<String, byte[]> save(Set<String> keys) throws IOException {
+        IdentityHashMap<TableId, String> keyOf = new IdentityHashMap<>();
+        Map<String, List<TableId>> seenByKey =
+                seen.keySet().stream().collect(Collectors.groupingBy(TableGroups::keyOf));
+        Map<String, byte[]> saved = new HashMap<>();
+        for (String key : keys) {
+            Predicate<TableId> hasKey =
+                    table -> keyOf.computeIfAbsent(table, TableGroups::keyOf).equals(key);
+            saved.put(key, save(hasKey, seenByKey.getOrDefault(key, List.of())));
+        }
+        return saved;
+    }
+
+    private byte[] save(Predicate<TableId> hasKey, List<TableId> tables) throws IOException {
+        byte[] folded = fold.save(hasKey);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
-        byte[] saved = fold.save(table -> TableGroups.keyOf(table).equals(key));
-        out.writeInt(saved.length);
-        out.write(saved);
-        for (Map.Entry<TableId, Seen> entry : seen.entrySet()) {
-            TableId table = entry.getKey();
-            if (TableGroups.keyOf(table).equals(key)) {
-                if (fold.structure(table).isEmpty()) {
-                    entry.getValue().late.forgetKeys();
-                }
-                out.writeBoolean(true);
-                out.writeUTF(table.database());
-                out.writeUTF(table.schema());
-                out.writeUTF(table.name());
-                entry.getValue().late.write(out);
+        out.writeInt(folded.length);
+        out.write(folded);
+        for (TableId table : tables) {
+            LateChanges late = seenOf(table).late;
+            if (fold.structure(table).isEmpty()) {
+                late.forgetKeys();
             }
+            out.writeBoolean(true);
+            out.writeUTF(table.database());
+            out.writeUTF(table.schema());
+            out.writeUTF(table.name());
+            late.write(out);
         }
         out.writeBoolean(false);
         return bytes.toByteArray();
@@ -119,7 +140,7 @@ final class TableFolds {
             // PostgreSQL sends no DDL, and only a row's schema shows that a new column is NULL in the old rows.
             if (step instanceof Step.Restructure restructure
                     && restructure.change() instanceof AddColumn add
-                    && !add.table().schema().isEmpty()
+                    && !Producers.isMySql(add.table())
                     && !add.column().defaultKnown()
                     && nullByDefault.contains(add.column().name())) {
                 TableColumn column =

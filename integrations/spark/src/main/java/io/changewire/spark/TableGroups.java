@@ -4,6 +4,7 @@ import io.changewire.ChangeEvent;
 import io.changewire.SchemaChange;
 import io.changewire.TableId;
 import io.changewire.internal.table.GhostTables;
+import io.changewire.tables.ForeignKey;
 import io.changewire.tables.TableChange;
 import io.changewire.tables.TableChange.CreateTableLike;
 import io.changewire.tables.TableChange.RenameTable;
@@ -19,7 +20,7 @@ import java.util.TreeSet;
 
 /**
  * Parts a batch's tables into groups that can be folded apart. Most tables are alone. Those that one statement concerns,
- * as a RENAME does two, share a group for that batch.
+ * as a RENAME does two, share a group for that batch. So do those that a foreign key links.
  */
 final class TableGroups {
     private static final String SEPARATOR = "\0";
@@ -46,7 +47,15 @@ final class TableGroups {
                 tables.add(like.original());
             }
         }
-        return tables;
+        // To add or drop a foreign key is no change of structure.
+        return tables.isEmpty() && !ddl.table().name().isEmpty() ? List.of(ddl.table()) : tables;
+    }
+
+    /** For each foreign key, the keys of the child and the parent. */
+    static List<List<String>> linksOf(List<ForeignKey> keys) {
+        return keys.stream()
+                .map(key -> List.of(keyOf(key.table()), keyOf(key.parent())))
+                .toList();
     }
 
     /**
@@ -72,6 +81,7 @@ final class TableGroups {
                 .filter(key ->
                         groups.containsKey(key) && groupOf(key, groups).first().equals(key))
                 .map(key -> groupOf(key, groups))
+                .filter(group -> group.stream().anyMatch(keys::contains))
                 .toList();
     }
 

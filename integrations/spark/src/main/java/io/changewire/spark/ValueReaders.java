@@ -2,9 +2,11 @@ package io.changewire.spark;
 
 import static java.util.Objects.requireNonNull;
 
+import io.changewire.DecodeException;
 import io.changewire.RowImage;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
+import io.changewire.internal.value.Temporals;
 import io.changewire.sql.DeclaredColumns;
 import io.changewire.sql.DeclaredType;
 import java.time.Duration;
@@ -28,16 +30,20 @@ import org.apache.spark.unsafe.types.UTF8String;
 
 /** Makes, for one task, the readers that turn values into Spark's internal form of their declared types. */
 final class ValueReaders {
-    private static final int MICROS_DIGITS = 6;
+    static final int MICROS_DIGITS = 6;
+    static final int NANOS_DIGITS = 9;
     // Spark 4.1 added TIME. Its class is not in the versions that this is compiled against.
     private static final Pattern TIME_OF_DAY = Pattern.compile("time\\((\\d)\\)");
     // By DayTimeIntervalType's number for a field: DAY, HOUR, MINUTE, SECOND.
-    private static final long[] MICROS_PER_FIELD = {86_400_000_000L, 3_600_000_000L, 60_000_000L, 1};
+    private static final long[] MICROS_PER_FIELD = {Temporals.MICROS_PER_DAY, 3_600_000_000L, 60_000_000L, 1};
 
     private final DeclaredColumns.Missing missing;
+    private final int timeDigits;
     private final Texts texts = new Texts();
 
-    ValueReaders(DeclaredColumns.Missing missing) {
+    /** Readers that cut a timestamp to this many digits of a second, and refuse it if more than six are left. */
+    ValueReaders(DeclaredColumns.Missing missing, int timeDigits) {
+        this.timeDigits = timeDigits;
         this.missing = missing;
     }
 
@@ -76,7 +82,7 @@ final class ValueReaders {
         return simple(as, type);
     }
 
-    private static ValueReader simple(DeclaredType as, DataType type) {
+    private ValueReader simple(DeclaredType as, DataType type) {
         return switch (type.typeName()) {
             case "boolean" -> as::toBoolean;
             case "byte" -> as::toByte;
@@ -92,8 +98,8 @@ final class ValueReaders {
                         (row, column) -> Math.toIntExact(as.toDate(row, column).toEpochDay()));
             case "timestamp" ->
                 inRange(as, (row, column) -> {
-                    Instant time = as.toInstant(row, column, MICROS_DIGITS);
-                    return micros(time.getEpochSecond(), time.getNano());
+                    Instant time = as.toInstant(row, column, timeDigits);
+                    return micros(time.getEpochSecond(), wholeMicros(time.getNano(), row, column));
                 });
             case "timestamp_ntz" ->
                 inRange(as, (row, column) -> {
@@ -101,8 +107,10 @@ final class ValueReaders {
                     if (micros != CellReader.NO_LONG) {
                         return micros;
                     }
-                    LocalDateTime time = as.toDateTime(row, column, MICROS_DIGITS);
-                    return micros(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND));
+                    LocalDateTime time = as.toDateTime(row, column, timeDigits);
+                    return micros(
+                            time.toEpochSecond(ZoneOffset.UTC),
+                            wholeMicros(time.get(ChronoField.NANO_OF_SECOND), row, column));
                 });
             default -> timeOfDay(as, type);
         };
@@ -145,6 +153,18 @@ final class ValueReaders {
             }
             return micros - micros % microsPerUnit;
         });
+    }
+
+    private static int wholeMicros(int nanos, RowImage row, int column) {
+        if (nanos % 1000 != 0) {
+            throw CellRow.of(row)
+                    .locate(
+                            new DecodeException("Spark's timestamp cannot hold nanoseconds")
+                                    .advise(
+                                            "have the producer tell the column's scale, or leave it out with exclude-columns"),
+                            column);
+        }
+        return nanos;
     }
 
     private static long micros(long seconds, int nanos) {

@@ -66,9 +66,11 @@ abstract class Batches extends LocalSpark {
     }
 
     private Message message(int partition, String table, String type, String rest) {
+        // Maxwell gives the time of DDL in milliseconds, and that of a row in seconds.
+        long time = type.startsWith("table-") ? 1700000000000L : 1700000000L;
         return new Message(
                 partition, """
-                {"database":"shop","table":"%s","type":"%s","ts":1700000000,"position":"bin.000001:%s",%s}""".formatted(table, type, position++, rest).getBytes(UTF_8));
+                {"database":"shop","table":"%s","type":"%s","ts":%s,"position":"bin.000001:%s",%s}""".formatted(table, type, time, position++, rest).getBytes(UTF_8));
     }
 
     /** Canal's message, which has no position, at this second and millisecond. */

@@ -1,9 +1,19 @@
 package io.changewire.spark;
 
+import static io.changewire.sql.TargetNames.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.ColumnType;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.SchemaChange;
+import io.changewire.TableId;
 import io.changewire.tables.FoldException;
 import io.changewire.testing.KeyedTopic;
 import io.changewire.testing.KeyedTopic.Message;
@@ -14,6 +24,8 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -24,6 +36,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@link NetChanges#mergeInto} on real Iceberg tables, against the databases' own records. */
 class IcebergTest extends Batches {
@@ -67,7 +80,7 @@ class IcebergTest extends Batches {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             updates          | canal-json     | canal-json.jsonl      | 1 | (?!no_key).*
-            updates          | maxwell-json   | maxwell-json.jsonl    | 2 | (?!no_key).*
+            updates          | maxwell-json   | maxwell-json.jsonl    | 1 | (?!no_key).*
             updates          | debezium-json  | debezium-json.jsonl   | 2 | (?!no_key).*
             updates          | avro-confluent | debezium-avro.frames  | 2 | (?!no_key).*
             timezone         | avro-confluent | debezium-avro.frames  | 2 | .*
@@ -77,6 +90,23 @@ class IcebergTest extends Batches {
             """)
     void soDoThoseOfOtherFormats(String scenario, String format, String file, int partitions, String tables) {
         tablesEndEqualToTheDatabasesThoughABatchIsRepeated(scenario, format, file, partitions, tables);
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @CsvSource({"'', STRING", "id INT, INT"})
+    void maxwellsRowThatOvertakesItsTablesCreationIsTextUnlessItsTypeIsGiven(String columnTypes, String type) {
+        format = "maxwell-json";
+        options.put("column-types", columnTypes);
+        String message = "{'database':'shop','table':'t','ts':1,'position':'log.000001:%d',%s}".replace('\'', '"');
+        String row = "'type':'insert','primary_key_columns':['id'],'data':{'id':1}".replace('\'', '"');
+        String create = "'type':'table-create','sql':'CREATE TABLE t (id INT PRIMARY KEY)'".replace('\'', '"');
+
+        merge(List.of(new Message(1, message.formatted(20, row).getBytes(UTF_8))));
+        merge(List.of(new Message(0, message.formatted(10, create).getBytes(UTF_8))));
+
+        assertThat(spark.table(catalog + ".shop.t").schema()).isEqualTo(new StructType().add("id", type));
+        assertThat(rows("shop.t")).containsExactly("1");
     }
 
     @Test
@@ -221,6 +251,57 @@ class IcebergTest extends Batches {
     void aTablesNameIsNoPath() {
         assertThatThrownBy(() -> merge(List.of(insert(0, "../t", "{'id':1}"))))
                 .hasMessageContaining("taken for a path");
+    }
+
+    @Test
+    void twoTablesCannotShareACopy() {
+        try (NetChanges changes = next(List.of(insert(0, "Token", "{'id':1}"), insert(0, "token", "{'id':2}")))) {
+            assertThatThrownBy(() -> changes.mergeInto(table -> catalog + ".shop.t"))
+                    .hasMessageContaining("holds the rows of shop.Token");
+        }
+    }
+
+    @Test
+    void columnsThatDifferOnlyInCaseStop() {
+        assertThatThrownBy(() -> merge(List.of(insert(0, "t", "{'id':1,'a':1,'A':2}"))))
+                .hasMessageContainingAll("only in case", "exclude-columns");
+    }
+
+    @Test
+    @Tag("full")
+    void aTableWhoseRowsSpellItsNameInLowerCaseIsKeptUnderThatName() {
+        merge(List.of(ddl(0, "Orders", "CREATE TABLE Orders (id INT PRIMARY KEY)"), insert(0, "orders", "{'id':1}")));
+
+        assertThat(rows("shop.orders")).containsExactly("1");
+        assertThat(spark.catalog().tableExists(catalog + ".shop.Orders")).isFalse();
+    }
+
+    @Tag("full")
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"a.b", "a`b", "a'; DROP TABLE t --", "a\"b", "a\nb", "%s %2F#?", "a:b", "history", "t", "row"})
+    void anOddNameServesATableAndAColumn(String name) {
+        format = "json";
+        TableId id = TableId.of("shop", name);
+        RowSchema schema = RowSchema.builder(id)
+                .column(name, ColumnType.Kind.INT)
+                .column("s", ColumnType.Kind.INT)
+                .key(name)
+                .build();
+        IntFunction<RowImage> row =
+                key -> RowImage.builder(schema).set(0, key).set(1, 7).build();
+        RowImage oldKey = RowImage.builder(schema).set(0, 1).build();
+        RowImage newKey = RowImage.builder(schema).set(0, 2).build();
+        String alter = "ALTER TABLE %s ADD %s INT DEFAULT 5".formatted(quote(name), quote(name + "2"));
+        for (ChangeEvent event : List.of(
+                RowChange.insert(row.apply(1)).build(),
+                RowChange.update(oldKey, newKey).build(),
+                SchemaChange.builder(SchemaChange.Type.ALTER, id, alter).build())) {
+            merge(List.of(new Message(
+                    0, Codecs.encoder(format, Map.of()).encode(event).get(0).toByteArray())));
+        }
+
+        assertThat(rows("shop." + quote(name))).containsExactly("2 7 5");
     }
 
     private List<Message> capture(String scenario, String format, String file, int partitions) {

@@ -4,16 +4,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.changewire.ChangeEncoder;
+import io.changewire.ChangeEvent;
+import io.changewire.Codecs;
+import io.changewire.ColumnType;
 import io.changewire.DecodeException;
+import io.changewire.RowChange;
+import io.changewire.RowImage;
+import io.changewire.RowSchema;
+import io.changewire.Source;
 import io.changewire.TableId;
+import io.changewire.TransactionMark;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.TableChange;
 import io.changewire.testing.KeyedTopic;
 import io.changewire.testing.KeyedTopic.Message;
 import io.changewire.testing.TestData;
+import io.changewire.testkit.TestTable;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -21,6 +33,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The steps that a batch gives, whatever partitions and micro-batches its messages came through. */
 class NetChangesTest extends Batches {
@@ -168,6 +182,16 @@ class NetChangesTest extends Batches {
     }
 
     @Test
+    void aRowAfterAResetOfTheLogIsNotDroppedAsLate() {
+        steps(ddl(0, "t", CREATE), update(0, "t", "{'id':1}", "{'id':2,'v':'a'}"));
+        Message afterReset = new Message(1, """
+                {"database":"shop","table":"t","type":"insert","ts":1700003600,"position":"bin.000000:4",\
+                "primary_key_columns":["id"],"data":{"id":1,"v":"b"}}""".getBytes(UTF_8));
+
+        assertFailure(() -> steps(afterReset)).hasMessageContainingAll("shop.t", "log was reset");
+    }
+
+    @Test
     void aMoveThatNothingOrdersStops() {
         format = "canal-json";
         Message move = canal(0, 5, "UPDATE", "'data':[{'id':'2','v':'a'}],'old':[{'id':'1'}]");
@@ -304,6 +328,100 @@ class NetChangesTest extends Batches {
 
         assertThat(steps(ddl(0, "t", CREATE), ddl(0, "t", "DROP TABLE t, u")))
                 .containsExactly("create-table shop.t", "drop-table shop.t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CREATE TABLE u (id INT PRIMARY KEY, t INT, %s)", "ALTER TABLE u ADD %s"})
+    void aCascadeInALaterBatchStopsUnlessItIsIgnoredOrTheChildIsLeftOut(String statement) {
+        steps(
+                ddl(0, "t", CREATE),
+                ddl(0, "u", statement.formatted("CONSTRAINT f FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE")));
+        steps(insert(1, "t", "{'id':1,'v':'a'}"));
+        Dataset<Row> delete = batch(List.of(delete(1, "t", "{'id':1,'v':'a'}")));
+
+        assertFailure(() -> NetChanges.of(delete, format, options, state, 2))
+                .hasMessageContainingAll("shop.u", "ignore-cascade=true");
+        assertFailure(() -> NetChanges.of(
+                        batch(List.of(insert(0, "u", "{'id':1,'t':1}"))),
+                        format,
+                        Map.of("exclude-tables", "shop.t"),
+                        state,
+                        2))
+                .hasMessageContaining("no events of the parent shop.t");
+        for (var cure : List.of(Map.of("ignore-cascade", "true"), Map.of("exclude-tables", "shop.u"))) {
+            try (NetChanges changes = NetChanges.of(delete, format, cure, state, 2)) {
+                assertThat(print(changes)).containsExactly("delete [1] null");
+            }
+        }
+        batchId = 3;
+        assertThat(steps(ddl(0, "u", "ALTER TABLE u DROP FOREIGN KEY f"), delete(1, "t", "{'id':2,'v':'b'}")))
+                .containsExactly("delete [2] null");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCascadeStopsThoughItPassesTheDdlOfItsForeignKey(boolean comesEarly) {
+        steps(ddl(0, "t", CREATE), insert(1, "t", "{'id':1,'v':'a'}"), insert(0, "u", "{'id':10,'t':1}"));
+        // In the database, the delete has taken the row 10 of u with it.
+        Message add = ddl(0, "u", "ALTER TABLE u ADD CONSTRAINT f FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE");
+        Message delete = delete(1, "t", "{'id':1,'v':'a'}");
+        Message drop = ddl(0, "u", "ALTER TABLE u DROP FOREIGN KEY f");
+        Message[] ddl = {add, drop};
+        Message[] rows = {delete};
+
+        steps(comesEarly ? rows : ddl);
+        assertFailure(() -> steps(comesEarly ? ddl : rows)).hasMessageContainingAll("shop.u", "can cascade");
+    }
+
+    /** The events as messages of the format json, which keeps all of an event. */
+    private Message[] asJson(ChangeEvent... events) {
+        format = "json";
+        options.clear();
+        ChangeEncoder encoder = Codecs.encoder(format, Map.of());
+        return Stream.of(events)
+                .map(event -> new Message(0, encoder.encode(event).get(0).toByteArray()))
+                .toArray(Message[]::new);
+    }
+
+    @Test
+    void theRollbackOfAnXaTransactionStops() {
+        steps(asJson(TestTable.of("shop", "t", "id int primary key").insert(1)));
+        Message[] rollback = asJson(
+                TransactionMark.builder(TransactionMark.Type.ROLLBACK, "x").build());
+
+        assertFailure(() -> steps(rollback)).hasMessageContaining("XA transaction was rolled back");
+    }
+
+    @Test
+    void aReplayedRowWithoutAKeyCountsOnce() {
+        TestTable table = TestTable.of("shop", "t", "n int");
+        ChangeEvent first = table.withSource(
+                        Source.builder().extras(Map.of("xid", "1")).build())
+                .insert(1);
+        ChangeEvent second = table.withSource(
+                        Source.builder().extras(Map.of("xid", "2")).build())
+                .insert(2);
+
+        assertThat(steps(asJson(first, second, first, second)))
+                .containsExactly("create-table shop.t", "add 1 [1]", "add 1 [2]");
+    }
+
+    @Test
+    void nanosecondsAreTextWhereTheTypeTellsThemAndOtherwiseStop() {
+        Function<ColumnType, Message[]> ofType =
+                type -> asJson(RowChange.insert(RowImage.builder(RowSchema.builder(TableId.of("shop", "t" + batchId))
+                                        .column("at", type)
+                                        .key("at")
+                                        .build())
+                                .set(0, LocalDateTime.of(2024, 1, 2, 3, 4, 5, 123_456_700))
+                                .build())
+                        .build());
+
+        assertThat(steps(ofType.apply(
+                        ColumnType.builder(ColumnType.Kind.DATETIME).scale(7).build())))
+                .contains("put [2024-01-02 03:04:05.1234567] [2024-01-02 03:04:05.1234567]");
+        assertFailure(() -> steps(ofType.apply(ColumnType.of(ColumnType.Kind.DATETIME))))
+                .hasMessageContaining("nanoseconds");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.changewire.sql;
 
+import static io.changewire.sql.ChangelogGuard.IGNORE_CASCADE;
 import static io.changewire.sql.ChangelogGuard.IGNORE_DROP;
 import static io.changewire.sql.ChangelogGuard.IGNORE_MISSING_ROWS;
 import static io.changewire.sql.ChangelogGuard.IGNORE_RENAME;
@@ -11,6 +12,7 @@ import io.changewire.SchemaChange;
 import io.changewire.TableId;
 import io.changewire.internal.mysql.SqlWords;
 import io.changewire.internal.table.NamedTables;
+import io.changewire.internal.table.Producers;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,7 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
     /** Null if the statement leaves all rows where they are. */
     static @Nullable DdlEffect of(SchemaChange change) {
         TableId named = change.table();
-        boolean hasSchemas = !named.schema().isEmpty();
+        boolean hasSchemas = !Producers.isMySql(named);
         String sql = change.sql();
         List<TableId> tables = hasSchemas ? tablesInSchemas(sql, named) : NamedTables.ofDdl(sql);
         SqlWords words = hasSchemas ? SqlWords.ofStandard(sql) : new SqlWords(sql);
@@ -49,6 +51,19 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
             return words.take("table") ? ofAlter(words, tables, hasSchemas) : hasSchemas ? ofType(change) : null;
         }
         return ofType(change);
+    }
+
+    /** Null unless the statement gives a MySQL table a foreign key that changes its rows. */
+    static @Nullable DdlEffect ofForeignKeys(SchemaChange change) {
+        SqlWords words = new SqlWords(change.sql());
+        while (Producers.isMySql(change.table()) && words.hasMore()) {
+            if (!words.take("on", "delete") && !words.take("on", "update")) {
+                words.skip();
+            } else if (words.take("cascade") || words.take("set", "null")) {
+                return new DdlEffect("a foreign key", IGNORE_CASCADE, NamedTables.ofDdl(change.sql()));
+            }
+        }
+        return null;
     }
 
     /** For a statement whose text is missing or not understood. */
@@ -74,8 +89,12 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
     private static @Nullable DdlEffect ofAlter(SqlWords words, List<TableId> tables, boolean hasSchemas) {
         words.take("if", "exists");
         words.table();
+        boolean reorganizes = words.take("reorganize");
         while (words.hasMore()) {
-            if (words.takeAny("drop", "truncate", "detach")) {
+            if (reorganizes && words.take("values", "in")) {
+                // The rows whose values the new lists lack are deleted.
+                return new DdlEffect("the reorganization of a LIST partition", IGNORE_TRUNCATE, tables);
+            } else if (words.takeAny("drop", "truncate", "detach")) {
                 if (words.isAt("partition")
                         || (hasSchemas && words.isAt("partitions", "subpartition", "subpartitions"))) {
                     return new DdlEffect("the removal of a partition", IGNORE_TRUNCATE, tables);

@@ -42,10 +42,7 @@ class DecoderFuzzTest {
     @MethodSource("io.changewire.fuzz.Seeds#debeziumJson")
     @FuzzTest
     void debeziumJson(byte[] message) {
-        check(
-                "debezium-json",
-                message,
-                List.of(PLAIN, ZONED, TYPED, Map.of("flattened-by", "debezium", "tombstones-as-deletes", "false")));
+        check("debezium-json", message, List.of(PLAIN, ZONED, TYPED));
     }
 
     @MethodSource("io.changewire.fuzz.Seeds#maxwellJson")
@@ -90,11 +87,52 @@ class DecoderFuzzTest {
         check("avro-confluent", message, List.of(Map.of("schema-resolver", CapturedSchemas.class.getName())));
     }
 
+    @MethodSource("io.changewire.fuzz.Seeds#flattenedJson")
+    @FuzzTest
+    void flattenedJson(byte[] message) {
+        check(
+                "debezium-json",
+                message,
+                List.of(PLAIN, TYPED, Map.of("flattened-by", "debezium", "tombstones-as-deletes", "false")));
+    }
+
+    @MethodSource("io.changewire.fuzz.Seeds#debeziumsRelatives")
+    @FuzzTest
+    void debeziumsRelatives(byte[] message) {
+        check("debezium-json", message, List.of(PLAIN));
+    }
+
+    @MethodSource("io.changewire.fuzz.Seeds#registryFrames")
+    @FuzzTest
+    void registryFrames(byte[] message) {
+        check(
+                "avro-confluent",
+                message,
+                List.of(Map.of("schema-resolver", CapturedSchemas.class.getName(), "tombstones-as-deletes", "false")));
+    }
+
+    @MethodSource("io.changewire.fuzz.Seeds#hiding")
+    @FuzzTest
+    void hiding(byte[] message) {
+        check(
+                "auto",
+                message,
+                List.of(Map.of(
+                        "exclude-columns",
+                        "name, user.age, *_at",
+                        "hash-columns",
+                        "id, c_*",
+                        "hash-key",
+                        "k",
+                        "schema-resolver",
+                        CapturedSchemas.class.getName())));
+    }
+
     /** The message's length picks the options, so that the input can stay a plain message. */
     private static void check(String format, byte[] message, List<Map<String, String>> choices) {
         if (message != null) {
             int choice = message.length % choices.size();
-            TWINS.computeIfAbsent(format + choice, unused -> new Twins(format, choices.get(choice)))
+            TWINS.computeIfAbsent(format + choices.get(choice), unused -> new Twins(format, choices.get(choice)))
                     .check(message);
         }
     }

@@ -2,6 +2,7 @@ package io.changewire.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.changewire.ChangeEvent;
@@ -13,22 +14,30 @@ import io.changewire.Options;
 import io.changewire.RowChange;
 import io.changewire.RowSchema;
 import io.changewire.TableId;
+import io.changewire.UnavailableException;
 import io.changewire.WireMessage;
 import io.changewire.internal.cell.CellReader;
 import io.changewire.internal.cell.CellRow;
 import io.changewire.internal.cell.CellSchema;
 import io.changewire.internal.cell.Cells;
+import io.changewire.internal.error.Accident;
 import io.changewire.internal.framing.Framings;
 import io.changewire.internal.mysql.CanalReaders;
 import io.changewire.internal.mysql.MySqlType;
+import io.changewire.testing.TestData;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The readers of other untrusted bytes: type names, framings and the stored form. */
@@ -114,6 +123,38 @@ class PlumbingFuzzTest {
             return List.of("refused");
         }
         return messages;
+    }
+
+    static Stream<byte[]> filesOfEvents() throws IOException {
+        byte[] lines = Files.readAllBytes(TestData.root().resolve("testdata/cases/aws-dms-json.jsonl"));
+        ByteArrayOutputStream gzip = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(gzip)) {
+            out.write(lines);
+        }
+        byte[] frames = Files.readAllBytes(TestData.root().resolve("testdata/cases/proto-transaction.frames"));
+        return Stream.concat(files(), Stream.of(lines, gzip.toByteArray(), frames));
+    }
+
+    @MethodSource("filesOfEvents")
+    @FuzzTest
+    void readingFiles(byte[] file) {
+        Throwable thrown = catchThrowable(() -> {
+            try (Stream<ChangeEvent> events =
+                    Codecs.read(new ByteArrayInputStream(file == null ? new byte[0] : file))) {
+                events.limit(3).forEach(Promises::check);
+            }
+        });
+        // An IllegalArgumentException asks for the options of a format that the bytes look like.
+        if (thrown instanceof DecodeException refusal) {
+            assertThat(Accident.behind(refusal)).isEmpty();
+        } else if (thrown != null) {
+            assertThat(thrown)
+                    .isInstanceOfAny(
+                            UnavailableException.class,
+                            IllegalArgumentException.class,
+                            IOException.class,
+                            UncheckedIOException.class);
+        }
     }
 
     static Stream<byte[]> storedEvents() {

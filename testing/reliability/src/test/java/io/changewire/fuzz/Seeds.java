@@ -42,7 +42,39 @@ final class Seeds {
     }
 
     static Stream<byte[]> debeziumJson() {
-        return Stream.concat(captured("debezium-json"), flattened(".jsonl"));
+        return captured("debezium-json");
+    }
+
+    static Stream<byte[]> flattenedJson() {
+        return flattened(".jsonl");
+    }
+
+    static Stream<byte[]> debeziumsRelatives() {
+        String update = """
+ {"before":"{'_id': {'$numberLong': '7'},'n': 1.5,'a': [1,{'b': null}]}","after":"{'_id': {'$numberLong': '7'},'n': {'$numberDecimal': '1.50'},'t': true}",\
+ "updateDescription":{"removedFields":["a"],"updatedFields":"{'t': true}","truncatedArrays":null},"source":{"connector":"mongodb","db":"d","collection":"c"},"op":"u"}""";
+        return Stream.concat(
+                cases("debezium-mongodb.jsonl", "debezium-cloudevents.jsonl", "debezium-yugabyte-cells.jsonl"),
+                Stream.of(update.replace("'", "\\\"").getBytes(UTF_8)));
+    }
+
+    static Stream<byte[]> registryFrames() {
+        return Stream.concat(
+                flattened(".frames"),
+                cases(
+                        "avro-glue-framing.frames",
+                        "avro-apicurio-long-id.frames",
+                        "ticdc-avro.frames",
+                        "ogg-avro-rows.frames"));
+    }
+
+    static Stream<byte[]> hiding() {
+        return Stream.of(captured("canal-json.jsonl"), dmsJson(), cases("debezium-mongodb.jsonl", "ddl-types.jsonl"))
+                .flatMap(seeds -> seeds);
+    }
+
+    private static Stream<byte[]> cases(String... files) {
+        return Stream.of(files).flatMap(file -> TestData.caseMessages(file).stream());
     }
 
     static Stream<byte[]> maxwellJson() {
@@ -78,7 +110,7 @@ final class Seeds {
     }
 
     static Stream<byte[]> avroConfluent() {
-        return Stream.concat(captured("debezium-avro.frames"), flattened(".frames"));
+        return captured("debezium-avro.frames");
     }
 
     private static Stream<byte[]> flattened(String ending) {
@@ -101,7 +133,8 @@ final class Seeds {
                 Stream.concat(
                         Stream.of(everyAvroType()),
                         Stream.concat(
-                                avroConfluent().map(Seeds::container),
+                                Stream.concat(avroConfluent(), flattened(".frames"))
+                                        .map(Seeds::container),
                                 Stream.of("ticdc-avro/61", "ogg-avro-rows/71").flatMap(Seeds::containersOfCase))));
     }
 

@@ -33,7 +33,7 @@ class LargeInputTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MONGODB") // Its documents end at 16 MB.
     @Tag("full")
     void aBlobOf64MegabytesDecodes(Wire wire) {
         byte[] blob = new byte[64 << 20];

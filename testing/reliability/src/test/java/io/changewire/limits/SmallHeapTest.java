@@ -9,6 +9,7 @@ import io.changewire.ChangeDecoder;
 import io.changewire.Codecs;
 import io.changewire.DecodeException;
 import io.changewire.Framing;
+import io.changewire.avro.AvroConfluentProvider;
 import io.changewire.internal.framing.Framings;
 import io.changewire.testing.TestData;
 import java.io.ByteArrayInputStream;
@@ -22,10 +23,12 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
 import org.junit.jupiter.api.Test;
@@ -51,7 +54,7 @@ class SmallHeapTest {
                 .as(Files.readString(directory.resolve("errors")))
                 .isZero();
         assertThat(Files.readAllLines(output))
-                .hasSize(16)
+                .hasSize(21)
                 .allSatisfy(error -> assertThat(error).contains("limit"));
     }
 
@@ -66,6 +69,19 @@ class SmallHeapTest {
         refuse(json, "[\n{\"a\":[1");
         // A header whose first key is 256 MB long.
         refuse(Codecs.providers().decoder("avro").framing(), "Obj\1\2\u0080\u0080\u0080\u0080\2");
+
+        ByteArrayOutputStream gzip = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(gzip)) {
+            out.write("{\"data\":[\"".getBytes(UTF_8));
+            for (int megabyte = 0; megabyte < 100; megabyte++) {
+                out.write("1".repeat(1 << 20).getBytes(UTF_8));
+            }
+        }
+        System.out.println(catchThrowableOfType(
+                        DecodeException.class,
+                        () -> Codecs.read(new ByteArrayInputStream(gzip.toByteArray()))
+                                .toList())
+                .getMessage());
 
         String row = "{\"type\":\"INSERT\",\"mysqlType\":{\"a\":\"decimal\"},\"data\":[{%s}]}";
         refuse("canal-json", row.formatted("\"a\":" + "[".repeat(5_000_000)).getBytes(UTF_8));
@@ -92,6 +108,21 @@ class SmallHeapTest {
                         "null",
                         HexFormat.of().parseHex("feffffff0f00")));
         refuse("avro", Files.readAllBytes(TestData.root().resolve("testdata/cases/avro-too-many-values.avro")));
+        String wide = IntStream.range(0, 300_000)
+                .mapToObj(n -> "\\\"c" + n + "\\\":1")
+                .collect(Collectors.joining(","));
+        refuse(
+                "debezium-json",
+                ("{\"op\":\"c\",\"source\":{\"connector\":\"mongodb\"},\"after\":\"{" + wide + "}\"}").getBytes(UTF_8));
+        refuse("json", ("{\"kind\":\"row\",\"columns\":{" + wide.replace("\\", "") + "}}").getBytes(UTF_8));
+        refuse("debezium-json", ("{" + wide.replace("\\", "") + ",\"__deleted\":\"false\"}").getBytes(UTF_8));
+        // AWS Glue's prefix for zlib, and its header.
+        ByteArrayOutputStream glue = new ByteArrayOutputStream();
+        glue.writeBytes(HexFormat.of().parseHex("0305" + "11".repeat(16) + "7801"));
+        glue.writeBytes(deflatedZeros(200));
+        ChangeDecoder registry = Codecs.decoder(new AvroConfluentProvider(id -> "\"bytes\""), Map.of());
+        System.out.println(catchThrowableOfType(DecodeException.class, () -> registry.decode(glue.toByteArray()))
+                .getMessage());
         // Containers laid end to end are one message, here of 600 blocks that inflate to a megabyte each.
         byte[] megabyte =
                 container("{\"type\":\"fixed\",\"name\":\"f\",\"size\":1048576}", "deflate", deflatedZeros(1));

@@ -12,6 +12,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -54,6 +56,86 @@ enum Wire {
                             row.row().toMap()));
         }
     },
+    JSON("json"),
+    DMS_JSON("dms-json") {
+        @Override
+        List<byte[]> encode(List<RowChange> rows) {
+            return json(
+                    rows,
+                    row -> Map.of(
+                            "data",
+                            row.row().toMap(),
+                            "metadata",
+                            Map.of(
+                                    "record-type",
+                                    "data",
+                                    "operation",
+                                    "insert",
+                                    "table-name",
+                                    row.table().name())));
+        }
+    },
+    ALIYUN_JSON("aliyun-json") {
+        @Override
+        List<byte[]> encode(List<RowChange> rows) {
+            return json(
+                    rows,
+                    row -> Map.of(
+                            "schema",
+                            Map.of("source", Map.of("tableName", row.table().name())),
+                            "payload",
+                            Map.of(
+                                    "op",
+                                    "INSERT",
+                                    "after",
+                                    Map.of("dataColumn", row.row().toMap()))));
+        }
+    },
+    CLOUD_EVENTS("debezium-json") {
+        @Override
+        List<byte[]> encode(List<RowChange> rows) {
+            return json(
+                    rows,
+                    row -> Map.of(
+                            "specversion",
+                            "1.0",
+                            "iodebeziumop",
+                            "c",
+                            "iodebeziumtable",
+                            row.table().name(),
+                            "data",
+                            Map.of("after", row.row().toMap())));
+        }
+    },
+    MONGODB("debezium-json") {
+        @Override
+        List<byte[]> encode(List<RowChange> rows) {
+            return json(
+                    rows,
+                    row -> Map.of(
+                            "op",
+                            "c",
+                            "after",
+                            MAPPER.valueToTree(row.row().toMap()).toString(),
+                            "source",
+                            Map.of(
+                                    "connector",
+                                    "mongodb",
+                                    "collection",
+                                    row.table().name())));
+        }
+    },
+    FLATTENED_JSON("debezium-json") {
+        @Override
+        List<byte[]> encode(List<RowChange> rows) {
+            return json(rows, row -> {
+                Map<String, Object> fields = new HashMap<>(row.row().toMap());
+                fields.putAll(
+                        Map.of("__deleted", "false", "__table", row.table().name()));
+                return fields;
+            });
+        }
+    },
     AVRO("avro") {
         @Override
         List<byte[]> encode(List<RowChange> rows) {
@@ -89,7 +171,7 @@ enum Wire {
         }
     };
 
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper MAPPER = new ObjectMapper();
     // Only the newest schemas, so that the registry itself does not grow in a soak.
     private static final int REGISTRY_SIZE = 4096;
     private static final Map<Integer, String> REGISTRY = new ConcurrentHashMap<>();
@@ -115,14 +197,16 @@ enum Wire {
     /** A decoder with the default limits. The formats without types are told which column is binary. */
     ChangeDecoder decoder() {
         return decoder(
-                this == MAXWELL_JSON || this == OGG_JSON ? Map.of("column-types", "content LONGBLOB") : Map.of());
+                EnumSet.range(MAXWELL_JSON, FLATTENED_JSON).contains(this) && this != JSON
+                        ? Map.of("column-types", "content LONGBLOB")
+                        : Map.of());
     }
 
     private static List<byte[]> json(List<RowChange> rows, Function<RowChange, Map<String, Object>> message) {
         return rows.stream()
                 .map(row -> {
                     try {
-                        return JSON.writeValueAsBytes(new TreeMap<>(message.apply(row)));
+                        return MAPPER.writeValueAsBytes(new TreeMap<>(message.apply(row)));
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }

@@ -6,15 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEncoder;
+import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
 import io.changewire.Column;
 import io.changewire.ColumnType.Kind;
 import io.changewire.DecodeException;
 import io.changewire.EncodeException;
+import io.changewire.Heartbeat;
 import io.changewire.Operation;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
 import io.changewire.RowSchema;
+import io.changewire.Source;
 import io.changewire.TableId;
 import io.changewire.UnavailableException;
 import io.changewire.avro.AvroEncoderProvider;
@@ -38,6 +41,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever an encoder writes reads back with the same values. What it cannot write, it refuses. */
 class EncodersTest {
@@ -290,5 +294,33 @@ class EncodersTest {
         assertThatThrownBy(() -> target.trip(zone).apply(change).row().getInstant("at"))
                 .isInstanceOf(UnavailableException.class)
                 .hasMessageContaining("repeated-times");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"canal-json.jsonl", "maxwell-json.jsonl", "canal-protobuf.frames"})
+    void aMinimalImageThatShowsNoGapIsRefusedOnceAnInsertHasNamedTheColumns(String file) {
+        List<RowChange> rows = rowsOf(TestData.capture("minimal-image", file));
+        // The workload's first update, its change of key and its delete.
+        for (int minimal : new int[] {3, 7, 8}) {
+            List<RowChange> changes = List.of(rows.get(0), rows.get(minimal));
+            for (String format : List.of("canal-json", "debezium-json")) {
+                assertThatThrownBy(() -> Codecs.encoder(format).encode(changes))
+                        .isInstanceOf(EncodeException.class)
+                        .hasMessageContaining("partial-rows");
+                assertThat(Codecs.encoder(format, Map.of("partial-rows", "true"))
+                                .encode(changes))
+                        .hasSize(2);
+            }
+        }
+    }
+
+    @Test
+    void anEventThatChangesRowsIsNeverSaidToChangeNothing() {
+        List<ChangeEvent> events =
+                TestData.decodeAll(Codecs.decoder("canal-json"), TestData.caseMessages("convert-drops-changes.jsonl"));
+
+        assertThat(events).hasSize(3).noneMatch(ChangeEvent::changesNothing);
+        assertThat(new Heartbeat(Source.UNKNOWN).changesNothing()).isTrue();
+        assertThatThrownBy(() -> Codecs.encoder("avro").encode(events.get(2))).hasMessageContaining("out of date");
     }
 }

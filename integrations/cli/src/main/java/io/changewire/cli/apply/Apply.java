@@ -20,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The JDBC sink as the pipeline's output. */
@@ -30,9 +28,6 @@ public final class Apply implements Output, Resumption.Offsets {
     private static final long NANOS_BETWEEN_COMMITS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private static final long NANOS_TO_AWAIT_INSERT = TimeUnit.SECONDS.toNanos(2);
-
-    // PostgreSQL's driver logs a URL that it cannot read, with its password. A logger keeps its level while it is held.
-    private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
 
     private final String url;
     private final Map<String, String> options;
@@ -60,7 +55,6 @@ public final class Apply implements Output, Resumption.Offsets {
 
     /** Connects. A bad option, or a URL that no driver takes, is an {@link IllegalArgumentException}. */
     public Output open() {
-        DRIVER_LOG.setLevel(Level.OFF);
         guarded("", () -> sink = JdbcSink.open(url, options, console::report));
         return this;
     }
@@ -88,7 +82,7 @@ public final class Apply implements Output, Resumption.Offsets {
     @Override
     public EventWriter.Prepared prepare(Message message, List<ChangeEvent> given) {
         List<ChangeEvent> events = forWholeMessages == null ? given : forWholeMessages.decode(message.wire());
-        if (!readsTopic) {
+        if (!readsTopic && events.size() > 1) {
             // The sink takes a file's events one at a time, and a bad message must be refused whole.
             events.stream().filter(RowChange.class::isInstance).forEach(event -> ((RowChange) event).checkValues());
         }
@@ -111,13 +105,14 @@ public final class Apply implements Output, Resumption.Offsets {
         if (message.origin() != file) {
             file = message.origin();
             // What comes through a pipe cannot be known again.
-            progress = Files.isRegularFile(Path.of(file.name())) ? new FileProgress(Path.of(file.name())) : null;
+            progress =
+                    Files.isRegularFile(Path.of(file.name())) ? new FileProgress(Path.of(file.name()), sink()) : null;
         }
         int rows = event instanceof RowChange ? 1 : 0;
         if (progress == null) {
             sink().write(event);
             rowChanges += rows;
-        } else if (progress.write(sink(), message.offset(), event)) {
+        } else if (progress.write(message.offset(), event)) {
             rowChanges += rows;
         } else {
             passedOver += rows;
@@ -143,7 +138,7 @@ public final class Apply implements Output, Resumption.Offsets {
         guarded("", sink()::flush);
         if (passedOver > 0) {
             console.report("passed over " + Text.count(passedOver, "row change")
-                    + " that the target has had; to apply a" + " file again, give a new name in the option job");
+                    + " that the target has had; to copy a file afresh, drop the copied tables first");
         }
         console.report("applied " + Text.count(rowChanges, "row change") + " from " + Text.count(messages, "message"));
     }
@@ -171,6 +166,8 @@ public final class Apply implements Output, Resumption.Offsets {
             work.run();
         } catch (JdbcSinkException | FoldException | UnavailableException e) {
             throw Failure.badData((where.isEmpty() ? "" : "stopped at " + where + ": ") + e.getMessage());
+        } catch (OutOfMemoryError e) {
+            throw Failure.outOfMemory(where.isEmpty() ? "the last batch" : where);
         }
     }
 }

@@ -21,7 +21,7 @@ final class AppendedFile extends OutputStream {
 
     private OutputStream stream() throws IOException {
         if (open == null) {
-            open = new BufferedOutputStream(Files.newOutputStream(path, CREATE, APPEND), 1 << 16);
+            open = new BufferedOutputStream(Files.newOutputStream(path, CREATE, APPEND));
         }
         return open;
     }

@@ -1,5 +1,7 @@
 package io.changewire.cli.export;
 
+import static java.util.Objects.requireNonNull;
+
 import io.changewire.ChangeEvent;
 import io.changewire.EventWriter;
 import io.changewire.cli.input.Message;
@@ -21,10 +23,10 @@ public final class Export implements Output {
     private boolean hasRead;
     private boolean hasEnded;
 
-    private Export(Settings settings, Console console) throws IOException {
+    private Export(Settings settings, ExportFolder folder, Console console) throws IOException {
         this.settings = settings;
         this.console = console;
-        folder = ExportFolder.open(settings.folder());
+        this.folder = folder;
         files = new TableFiles(settings, folder);
         content = settings.latest() ? new LatestRows(files) : new ChangeLog(settings, folder, files);
         if (settings.follows()) {
@@ -35,11 +37,21 @@ public final class Export implements Output {
     }
 
     public static Export open(Settings settings, Console console) {
+        ExportFolder folder = ExportFolder.open(settings.folder());
         try {
-            return new Export(settings, console);
+            return new Export(settings, folder, console);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            try (folder) {
+                throw cannotWrite(settings, e);
+            } catch (IOException unremoved) {
+                throw cannotWrite(settings, unremoved);
+            }
         }
+    }
+
+    private static Failure cannotWrite(Settings settings, IOException e) {
+        return Failure.badData("cannot write to " + settings.folder() + ": " + Failure.reason(e)
+                + "; no file was written, so make room or name another folder");
     }
 
     @Override
@@ -50,23 +62,36 @@ public final class Export implements Output {
     @Override
     public EventWriter.Prepared prepare(Message message, List<ChangeEvent> events) {
         content.prepare(events);
-        return () -> {
-            checkNotInterrupted();
-            add(message, events);
-        };
+        return new Addition(message, events);
     }
 
-    /** After these two failures the drafts may lack some of what came before, so they must never appear. */
-    private void add(Message message, List<ChangeEvent> events) {
-        try {
-            content.add(message, events);
-            hasRead = true;
-        } catch (OutOfMemoryError e) {
-            hasEnded = true;
-            throw Failure.outOfMemory(message.where());
-        } catch (UncheckedIOException e) {
-            hasEnded = true;
-            throw e;
+    /** It is no lambda, since making one for each message is slow until the JVM has optimised the code. */
+    private final class Addition implements EventWriter.Prepared {
+        private final Message message;
+        private final List<ChangeEvent> events;
+
+        Addition(Message message, List<ChangeEvent> events) {
+            this.message = message;
+            this.events = events;
+        }
+
+        @Override
+        public void write() {
+            checkNotInterrupted();
+            // After these failures the drafts may lack some of what came before, so they must never appear.
+            try {
+                content.add(message, events);
+                hasRead = true;
+            } catch (OutOfMemoryError e) {
+                hasEnded = true;
+                throw Failure.outOfMemory(message.where());
+            } catch (UncheckedIOException e) {
+                hasEnded = true;
+                throw cannotWrite(settings, requireNonNull(e.getCause()));
+            } catch (Failure e) {
+                hasEnded = true;
+                throw e;
+            }
         }
     }
 
@@ -81,12 +106,22 @@ public final class Export implements Output {
     public void flush() {}
 
     @Override
-    public void end() throws IOException {
+    public void end() {
         hasEnded = true;
         console.interruption().waitForTheEnd();
         checkNotInterrupted();
-        content.finish();
-        folder.publish();
+        try {
+            content.finish();
+            // Ctrl-C also ends a program that feeds this one, and its end of the input can come first.
+            checkNotInterrupted();
+            folder.publish();
+        } catch (IOException e) {
+            throw cannotWrite(settings, e);
+        } catch (UncheckedIOException e) {
+            throw cannotWrite(settings, requireNonNull(e.getCause()));
+        } catch (OutOfMemoryError e) {
+            throw Failure.outOfMemory("writing the files");
+        }
         content.report(console);
         files.report(console);
     }

@@ -1,12 +1,12 @@
 package io.changewire.cli.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.changewire.cli.terminal.Failure;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
@@ -16,10 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -29,11 +26,16 @@ import java.util.stream.Stream;
  */
 final class ExportFolder implements Closeable {
     private static final String DRAFTS = ".changewire-drafts";
+
+    /** A disk serves many waiting threads with one flush. */
     private static final int FORCING_THREADS = 16;
 
     private final Path folder;
     private final Path drafts;
     private final Path lockFile;
+    /** The list of the names that a run has begun to give. */
+    private final Path plan;
+
     private final FileChannel lock;
     /** Each draft and its name, in the order in which they will appear. */
     private final Map<Path, String> names = new LinkedHashMap<>();
@@ -43,6 +45,10 @@ final class ExportFolder implements Closeable {
     private ExportFolder(Path folder) throws IOException {
         this.folder = folder;
         drafts = Files.createDirectories(Files.createDirectories(folder).resolve(DRAFTS));
+        if (Files.isSymbolicLink(drafts)) {
+            throw Failure.badUsage(drafts + " is a link, and an export would empty it; remove it");
+        }
+        plan = drafts.resolve("names");
         lockFile = drafts.resolve("lock");
         lock = FileChannel.open(lockFile, CREATE, WRITE);
     }
@@ -64,6 +70,7 @@ final class ExportFolder implements Closeable {
             lock.close();
             throw Failure.badUsage("another export is writing to " + folder + "; name another folder");
         }
+        undoUnfinishedNaming();
         // A reader's pattern would take in an earlier export's files too, and so count rows twice.
         for (Path file : list(folder)) {
             if (isOfAnExport(String.valueOf(file.getFileName()))) {
@@ -100,7 +107,9 @@ final class ExportFolder implements Closeable {
 
     /** Makes all the named drafts appear, or none. */
     synchronized void publish() throws IOException {
-        forceDrafts();
+        // Some file systems report a full disk only now, and a power cut must not leave a name without its bytes.
+        Writers.forEach(names.keySet(), FORCING_THREADS, ExportFolder::force);
+        Files.write(plan, names.values());
         List<Path> published = new ArrayList<>();
         try {
             for (Map.Entry<Path, String> draft : names.entrySet()) {
@@ -114,30 +123,24 @@ final class ExportFolder implements Closeable {
         }
     }
 
-    /** Some file systems report a full disk only now, and a power cut must not leave a name without its bytes. */
-    private void forceDrafts() {
-        // A disk serves many waiting threads with one flush.
-        ExecutorService threads = Executors.newFixedThreadPool(FORCING_THREADS);
-        try {
-            CompletableFuture.allOf(names.keySet().stream()
-                            .map(draft -> CompletableFuture.runAsync(() -> force(draft), threads))
-                            .toArray(CompletableFuture[]::new))
-                    .join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof UncheckedIOException unwritten) {
-                throw unwritten;
-            }
-            throw e;
-        } finally {
-            threads.shutdown();
+    private static void force(Path draft) throws IOException {
+        try (FileChannel file = FileChannel.open(draft, WRITE)) {
+            file.force(false);
         }
     }
 
-    private static void force(Path draft) {
-        try (FileChannel file = FileChannel.open(draft, WRITE)) {
-            file.force(false);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /** Takes back the files of a run that was killed while it named them. If its last file is there, they all are. */
+    private void undoUnfinishedNaming() throws IOException {
+        List<String> planned = Files.exists(plan)
+                ? new String(Files.readAllBytes(plan), UTF_8).lines().toList()
+                : List.of();
+        if (!planned.isEmpty() && !Files.exists(folder.resolve(planned.get(planned.size() - 1)))) {
+            Set<String> ours = Set.copyOf(planned);
+            for (Path file : list(folder)) {
+                if (ours.contains(String.valueOf(file.getFileName()))) {
+                    Files.delete(file);
+                }
+            }
         }
     }
 

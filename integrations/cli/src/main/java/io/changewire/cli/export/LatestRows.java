@@ -1,6 +1,7 @@
 package io.changewire.cli.export;
 
 import io.changewire.ChangeEvent;
+import io.changewire.ColumnType;
 import io.changewire.EncodeException;
 import io.changewire.RowChange;
 import io.changewire.RowImage;
@@ -11,10 +12,15 @@ import io.changewire.cli.input.Message;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
 import io.changewire.cli.terminal.Text;
+import io.changewire.internal.cell.CellReader;
+import io.changewire.internal.cell.CellRow;
+import io.changewire.internal.cell.CellSchema;
 import io.changewire.tables.FoldException;
 import io.changewire.tables.LatestState;
 import io.changewire.tables.TableStructure;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 
 /** Each table as it stands at the end of the input. */
 final class LatestRows implements Content {
@@ -71,7 +77,7 @@ final class LatestRows implements Content {
                     write(table, batcher);
                 }
             }
-            files.finish(false);
+            files.finish();
         } catch (FoldException | EncodeException | UnavailableException e) {
             throw Failure.badData(String.valueOf(e.getMessage()));
         } catch (OutOfMemoryError e) {
@@ -82,15 +88,38 @@ final class LatestRows implements Content {
     private void write(TableStructure table, ArrowBatcher batcher) {
         RowSchema schema = table.toSchema();
         files.open(schema, batcher.arrowSchema(schema));
+        IdentityHashMap<RowSchema, Optional<CellSchema>> views = new IdentityHashMap<>();
         for (RowImage row : state.rows(table.table())) {
-            // A row can have its message's schema, with narrower types than the table has now.
-            RowImage.Builder copy = RowImage.builder(schema);
-            for (int column = 0; column < row.size(); column++) {
-                copy.set(column, row.get(column));
-            }
-            files.add(batcher, List.of(RowChange.insert(copy.build()).build()), -1, -1);
+            Optional<CellSchema> view = views.computeIfAbsent(row.schema(), own -> view(own, schema));
+            RowImage typed = view.isPresent() ? CellRow.of(row).under(view.get()) : copy(row, schema);
+            files.add(batcher, List.of(RowChange.insert(typed).build()), -1, -1);
         }
         batcher.flush();
+    }
+
+    /** The table's schema with the readers of a message's, if they give values that suit the table as it is now. */
+    private static Optional<CellSchema> view(RowSchema own, RowSchema table) {
+        CellReader[] readers = new CellReader[own.size()];
+        for (int column = 0; column < readers.length; column++) {
+            ColumnType was = own.column(column).type();
+            ColumnType is = table.column(column).type();
+            boolean isNested = is.element().isPresent() || is.fields().isPresent();
+            if (isNested
+                    ? !was.equals(is)
+                    : was.kind() != is.kind() || !was.scale().equals(is.scale())) {
+                return Optional.empty();
+            }
+            readers[column] = CellSchema.of(own).reader(column);
+        }
+        return Optional.of(new CellSchema(table.toBuilder(), readers));
+    }
+
+    private static RowImage copy(RowImage row, RowSchema schema) {
+        RowImage.Builder copy = RowImage.builder(schema);
+        for (int column = 0; column < row.size(); column++) {
+            copy.set(column, row.get(column));
+        }
+        return copy.build();
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.changewire.ChangeEvent;
 import io.changewire.SchemaChange;
 import io.changewire.Statement;
+import io.changewire.TransactionMark;
 import io.changewire.Truncate;
 import io.changewire.cli.input.Message;
 import io.changewire.cli.terminal.Console;
@@ -18,13 +19,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * The file of a change log's DDL, TRUNCATEs and statements without rows. It is JSON, so that a pattern for the tables'
+ * The file of a change log's events that are no rows, such as DDL and TRUNCATEs. It is JSON, so that a pattern for the tables'
  * files never takes it in.
  */
 final class OtherEvents implements Closeable {
     static final String FILE = "_events.jsonl";
+
+    /** An XA transaction's rows come when it is prepared, and a rollback takes them back without sending any. */
+    private static final Set<TransactionMark.Type> XA_MARKS =
+            Set.of(TransactionMark.Type.PREPARE, TransactionMark.Type.ROLLBACK);
 
     private final ChangelogGuard guard;
     private final Path draft;
@@ -42,7 +48,22 @@ final class OtherEvents implements Closeable {
         return draft;
     }
 
-    void write(ChangeEvent event, long sequence, Message message) {
+    /** Writes the event if it says something about the rows that they do not. */
+    void offer(ChangeEvent event, long sequence, Message message) {
+        if (event instanceof SchemaChange change) {
+            write(event, change.sql(), sequence, message);
+        } else if (event instanceof Truncate truncate) {
+            write(event, truncate.sql(), sequence, message);
+        } else if (event instanceof Statement statement && statement.rowsMissing()) {
+            write(event, statement.sql(), sequence, message);
+        } else if (event instanceof TransactionMark mark && XA_MARKS.contains(mark.type())) {
+            write(event, ("XA " + mark.type() + " " + mark.id()).strip(), sequence, message);
+        }
+    }
+
+    private void write(ChangeEvent event, String sql, long sequence, Message message) {
+        // This can throw, which must not leave half a line.
+        String time = event.source().time().map(Instant::toString).orElse(null);
         try {
             json.writeStartObject();
             json.writeNumberField("_seq", sequence);
@@ -54,12 +75,11 @@ final class OtherEvents implements Closeable {
             json.writeStringField("database", event.table().database());
             json.writeStringField("schema", event.table().schema());
             json.writeStringField("table", event.table().name());
-            json.writeStringField(
-                    "time", event.source().time().map(Instant::toString).orElse(null));
+            json.writeStringField("time", time);
             boolean affectsRows = affectsRows(event);
             affectingRows += affectsRows ? 1 : 0;
             json.writeBooleanField("affects_rows", affectsRows);
-            json.writeStringField("sql", sqlOf(event));
+            json.writeStringField("sql", sql);
             json.writeEndObject();
             json.writeRaw('\n');
         } catch (IOException e) {
@@ -67,21 +87,15 @@ final class OtherEvents implements Closeable {
         }
     }
 
-    /** Whether the engines would stop here, since the rows alone no longer tell a table's state. */
+    /** Whether the rows alone no longer tell a table's state. */
     private boolean affectsRows(ChangeEvent event) {
         try {
             guard.check(event);
+            guard.checkForeignKeys(event);
             return false;
         } catch (ChangelogException e) {
             return true;
         }
-    }
-
-    private static String sqlOf(ChangeEvent event) {
-        if (event instanceof SchemaChange change) {
-            return change.sql();
-        }
-        return event instanceof Truncate truncate ? truncate.sql() : ((Statement) event).sql();
     }
 
     /** Warns a user who would take the tables' files for the whole story. */

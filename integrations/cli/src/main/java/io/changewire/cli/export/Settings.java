@@ -1,9 +1,6 @@
 package io.changewire.cli.export;
 
-import io.changewire.Option;
-import io.changewire.internal.hiding.ColumnName;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 /**
@@ -21,12 +18,4 @@ public record Settings(
         boolean follows,
         boolean beforeImages,
         boolean sourceFacts,
-        Map<String, String> options) {
-
-    public static final Option<List<ColumnName>> TEXT_COLUMNS =
-            ColumnName.option("text-columns", "The columns to write as text, which holds any value.");
-
-    List<ColumnName> textColumns() {
-        return TEXT_COLUMNS.valueIn(options).orElse(List.of());
-    }
-}
+        Map<String, String> options) {}

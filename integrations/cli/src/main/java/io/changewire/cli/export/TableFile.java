@@ -1,144 +1,129 @@
 package io.changewire.cli.export;
 
-import java.io.BufferedInputStream;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+
 import java.io.IOException;
-import java.nio.channels.Channels;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.apache.arrow.memory.ArrowBuf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorLoader;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.ipc.ReadChannel;
-import org.apache.arrow.vector.ipc.WriteChannel;
-import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The draft of a file, with the batches that wait to become its next row group. They wait in memory, or on disk when
- * memory is short. Writing them early would make tiny row groups, whose entries in the footer fill the memory instead.
- */
-final class TableFile implements AutoCloseable {
-    /** About what the objects around one of Arrow's buffers take. */
-    private static final int BYTES_AROUND_A_BUFFER = 200;
-
+/** The draft of a file of rows. It takes batches as {@link Values#pack} makes them, on one thread at a time. */
+final class TableFile {
     private final FileType type;
     private final Schema schema;
     private final BufferAllocator allocator;
+    private final ExportFolder folder;
     private final Path draft;
-    private final Path spill;
-    private final Deque<ArrowRecordBatch> inMemory = new ArrayDeque<>();
-    private long memory;
-    private int spilled;
-    private long waitingBytes;
-    private @Nullable Started started;
+    private final AppendedFile out;
+    private final Spill nextGroup;
 
-    TableFile(FileType type, Schema schema, BufferAllocator allocator, ExportFolder folder) {
+    /** The indexes of the columns that list a row's absent columns. */
+    private final int[] absentLists;
+    /** Those columns of the groups that are written. Only the input's end tells whether they are complete. */
+    private final Spill writtenLists;
+
+    private @Nullable AbsentNames lacking;
+    /** Most of a run's thousands of tables need none until the end. */
+    private @Nullable BatchWriter writer;
+
+    TableFile(FileType type, Schema schema, int[] absentLists, BufferAllocator allocator, ExportFolder folder) {
         this.type = type;
         this.schema = schema;
+        this.absentLists = absentLists;
         this.allocator = allocator;
+        this.folder = folder;
         draft = folder.newScratch();
-        spill = folder.newScratch();
+        out = new AppendedFile(draft);
+        nextGroup = new Spill(folder.newScratch());
+        writtenLists = new Spill(folder.newScratch());
     }
 
-    Path draft() {
+    Path path() {
         return draft;
     }
 
-    /** Takes a batch, which is now this file's to close. */
-    void add(ArrowRecordBatch batch) {
-        inMemory.add(batch);
-        waitingBytes += batch.computeBodyLength();
-        for (ArrowBuf buffer : batch.getBuffers()) {
-            memory += buffer.capacity() + BYTES_AROUND_A_BUFFER;
+    /** Keeps batches on disk until their group is written. */
+    void spill(List<byte[]> batches) throws IOException {
+        nextGroup.add(batches);
+    }
+
+    /** Writes the spilled batches and these as one group. */
+    void writeGroup(List<byte[]> batches) throws IOException {
+        List<byte[]> lists = new ArrayList<>();
+        try (out) {
+            write(batches, batch -> lists.add(Values.pack(absentListsOf(batch))));
         }
+        writtenLists.add(lists);
     }
 
-    /** The size of the values that wait. */
-    long waitingBytes() {
-        return waitingBytes;
+    /** Has {@link #finish} mark these columns, which only the table's other files have, as absent in every row. */
+    void lacks(List<String> columns) {
+        lacking = columns.isEmpty() ? null : new AbsentNames(columns);
     }
 
-    /** What {@link #spill} would free. */
-    long memory() {
-        return memory;
-    }
-
-    void spill() throws IOException {
-        try (WriteChannel out = new WriteChannel(Channels.newChannel(new AppendedFile(spill)))) {
-            while (!inMemory.isEmpty()) {
-                try (ArrowRecordBatch batch = inMemory.remove()) {
-                    MessageSerializer.serialize(out, batch);
-                }
-                spilled++;
+    /** Writes the last group and the footer. If groups were written before {@link #lacks} added names, it rewrites the file. */
+    void finish(List<byte[]> batches) throws IOException {
+        AbsentNames names = lacking;
+        BatchWriter started = writer;
+        try (out) {
+            if (names == null) {
+                write(batches, batch -> {}).finish();
+            } else if (started == null) {
+                write(batches, batch -> addTo(batch, names)).finish();
+            } else {
+                writeGroup(batches);
+                started.finish();
             }
         }
-        memory = 0;
-    }
-
-    /** Writes the batches that wait as one group. */
-    void writeGroup() throws IOException {
-        write(false);
-    }
-
-    void finish() throws IOException {
-        write(true);
-        close();
-    }
-
-    private void write(boolean isLast) throws IOException {
-        if (started == null) {
-            VectorSchemaRoot vectors = VectorSchemaRoot.create(schema, allocator);
-            AppendedFile out = new AppendedFile(draft);
-            started = new Started(vectors, out, type.newWriter(vectors, out));
+        if (names != null && started != null) {
+            addToWrittenLists(started, names);
         }
-        Started file = started;
-        try (AppendedFile unused = file.out) {
-            writeSpilled(file);
-            while (!inMemory.isEmpty()) {
-                file.write(inMemory.remove());
-            }
-            file.writer.endGroup();
-            if (isLast) {
-                file.writer.finish();
-            }
-        } finally {
-            file.vectors.clear();
-        }
-        memory = 0;
-        waitingBytes = 0;
+        writer = null;
     }
 
-    private void writeSpilled(Started file) throws IOException {
-        if (spilled > 0) {
-            try (ReadChannel in =
-                    new ReadChannel(Channels.newChannel(new BufferedInputStream(Files.newInputStream(spill))))) {
-                for (; spilled > 0; spilled--) {
-                    file.write(MessageSerializer.deserializeRecordBatch(in, allocator));
-                }
-            }
-            Files.delete(spill);
+    private BatchWriter write(List<byte[]> batches, Work<List<Values>> beforeEach) throws IOException {
+        BatchWriter file = writer == null ? type.newWriter(schema, allocator, out) : writer;
+        writer = file;
+        Work<byte[]> writeBatch = packed -> {
+            List<Values> batch = Values.unpack(schema.getFields(), packed);
+            beforeEach.perform(batch);
+            file.write(batch);
+        };
+        nextGroup.drainTo(spilled -> spilled.forEach(writeBatch));
+        batches.forEach(writeBatch);
+        file.endGroup();
+        return file;
+    }
+
+    private void addTo(List<Values> batch, AbsentNames names) {
+        for (int column : absentLists) {
+            batch.set(column, names.addTo(batch.get(column)));
         }
     }
 
-    @Override
-    public void close() {
-        inMemory.forEach(ArrowRecordBatch::close);
-        inMemory.clear();
-        started = null;
+    private void addToWrittenLists(BatchWriter finished, AbsentNames names) throws IOException {
+        List<Field> fields = absentListsOf(schema.getFields());
+        Path amended = folder.newScratch();
+        try (OutputStream copy = new AppendedFile(amended)) {
+            writtenLists.drainTo(lists -> finished.copy(
+                    draft,
+                    lists.map(packed -> Values.unpack(fields, packed).stream()
+                                    .map(names::addTo)
+                                    .toList())
+                            .iterator(),
+                    copy));
+        }
+        Files.move(amended, draft, REPLACE_EXISTING);
     }
 
-    /** What only a file with a row group needs. Most of a run's thousands of tables have none until the end. */
-    private record Started(VectorSchemaRoot vectors, AppendedFile out, BatchWriter writer) {
-        void write(ArrowRecordBatch batch) throws IOException {
-            try (batch) {
-                new VectorLoader(vectors).load(batch);
-                writer.writeBatch();
-            }
-        }
+    private <T> List<T> absentListsOf(List<T> columns) {
+        return IntStream.of(absentLists).mapToObj(columns::get).toList();
     }
 }

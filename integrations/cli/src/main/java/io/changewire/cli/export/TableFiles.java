@@ -13,16 +13,22 @@ import io.changewire.arrow.ArrowBatcher;
 import io.changewire.arrow.TableBatch;
 import io.changewire.cli.terminal.Cell;
 import io.changewire.cli.terminal.Console;
+import io.changewire.cli.terminal.Failure;
 import io.changewire.cli.terminal.Grid;
 import io.changewire.cli.terminal.Text;
-import io.changewire.internal.hiding.ColumnName;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +38,17 @@ final class TableFiles implements AutoCloseable {
     private static final ChangeDecoder NO_DECODER = message -> List.of();
 
     /** Thousands of tables need this much for batches of some hundred rows, and each batch has a cost of its own. */
-    private static final long MOST_BATCHING_BYTES = 256L << 20;
+    static final long BATCHING_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 6, 256L << 20);
 
     private final Settings settings;
-    private final List<ColumnName> textColumns;
     private final ExportFolder folder;
     private final BufferAllocator allocator = new RootAllocator();
-    private final Drafts drafts = new Drafts();
+    private final WaitingBatches waiting = new WaitingBatches();
     /** In the order in which the tables, and each table's schemas, first came. */
-    private final Map<TableId, Map<Schema, Counted>> tables = new LinkedHashMap<>();
+    private final Map<TableId, Map<Schema, Entry>> tables = new LinkedHashMap<>();
+
+    /** Most columns of thousands of tables are alike. */
+    private final Map<Field, Field> sharedFields = new HashMap<>();
 
     private final Map<String, Long> rowsByName = new TreeMap<>();
     private @Nullable TableId firstUntyped;
@@ -48,14 +56,13 @@ final class TableFiles implements AutoCloseable {
     TableFiles(Settings settings, ExportFolder folder) {
         this.settings = settings;
         this.folder = folder;
-        textColumns = settings.textColumns();
     }
 
     /** Starts a batcher whose batches come here. */
     ArrowBatcher.Builder batcher() {
         return ArrowBatcher.builder(NO_DECODER, allocator, this::add)
-                .asText((table, column) -> textColumns.stream().anyMatch(name -> name.matches(table, column.name())))
-                .maxBytes(Math.min(Runtime.getRuntime().maxMemory() / 6, MOST_BATCHING_BYTES));
+                .asText(new TextColumns(settings))
+                .maxBytes(BATCHING_BYTES);
     }
 
     /** Adds events to such a batcher. A good value that its column cannot hold is no reason to set a message aside. */
@@ -82,22 +89,36 @@ final class TableFiles implements AutoCloseable {
     }
 
     private void add(TableBatch batch) {
-        Counted file = fileOf(batch.schema(), batch.vectors().getSchema());
-        file.rows += batch.vectors().getRowCount();
-        drafts.add(file.file, new VectorUnloader(batch.vectors()).getRecordBatch());
+        VectorSchemaRoot vectors = batch.vectors();
+        Entry file = fileOf(batch.schema(), vectors.getSchema(), batch.prefix());
+        file.rows += vectors.getRowCount();
+        waiting.add(file.draft, Values.pack(Values.of(vectors.getFieldVectors())));
     }
 
     /** Gives a table a file even if no batch comes. */
     void open(RowSchema rows, Schema columns) {
-        fileOf(rows, columns);
+        fileOf(rows, columns, "");
     }
 
-    private Counted fileOf(RowSchema rows, Schema columns) {
-        return tables.computeIfAbsent(rows.table(), table -> new LinkedHashMap<>())
-                .computeIfAbsent(columns, unused -> newFile(rows, columns));
+    private Entry fileOf(RowSchema rows, Schema columns, String prefix) {
+        Map<Schema, Entry> files = tables.computeIfAbsent(rows.table(), table -> new LinkedHashMap<>(2));
+        Entry file = files.get(columns);
+        if (file == null) {
+            if (!files.isEmpty() && !files.values().iterator().next().prefix.equals(prefix)) {
+                throw Failure.badData(
+                        "only some rows of " + rows.table() + " have a column that is named like one of"
+                                + " the log's own, such as _op, so its files would not read as one; use exclude-columns or --latest");
+            }
+            List<Field> fields = columns.getFields().stream()
+                    .map(field -> sharedFields.computeIfAbsent(field, unused -> field))
+                    .toList();
+            file = newFile(rows, fields, prefix);
+            files.put(new Schema(fields), file);
+        }
+        return file;
     }
 
-    private Counted newFile(RowSchema rows, Schema columns) {
+    private Entry newFile(RowSchema rows, List<Field> fields, String prefix) {
         TableId table = rows.table();
         if (firstUntyped == null && rows.columns().stream().anyMatch(TableFiles::isUntyped)) {
             firstUntyped = table;
@@ -106,8 +127,13 @@ final class TableFiles implements AutoCloseable {
                 "changewire.database", table.database(),
                 "changewire.schema", table.schema(),
                 "changewire.table", table.name());
-        Schema schema = new Schema(columns.getFields(), facts);
-        return new Counted(new TableFile(settings.type(), schema, allocator, folder));
+        int own = fields.size() - rows.size();
+        List<String> listNames = List.of(prefix + "absent", prefix + "before_absent");
+        int[] absentLists = IntStream.range(0, own)
+                .filter(column -> listNames.contains(fields.get(column).getName()))
+                .toArray();
+        TableFile draft = new TableFile(settings.type(), new Schema(fields, facts), absentLists, allocator, folder);
+        return new Entry(draft, prefix, fields.subList(own, fields.size()));
     }
 
     private static boolean isUntyped(Column column) {
@@ -115,19 +141,25 @@ final class TableFiles implements AutoCloseable {
     }
 
     /** Completes the drafts, and names them. A change log's names have the number of the table's schema. */
-    void finish(boolean numbered) {
+    void finish() {
         FileNames names = new FileNames();
+        List<TableFile> all = new ArrayList<>();
         tables.forEach((table, files) -> {
             String stem = names.claim(table);
+            Set<String> columns = new LinkedHashSet<>();
+            files.values().forEach(file -> columns.addAll(file.columnNames()));
             int number = 0;
-            for (Counted file : files.values()) {
-                String name = stem + (numbered ? "." + ++number : "") + "." + settings.type();
-                drafts.finish(file.file);
-                folder.name(file.file.draft(), name);
+            for (Entry file : files.values()) {
+                Set<String> lacking = new LinkedHashSet<>(columns);
+                file.columnNames().forEach(lacking::remove);
+                file.draft.lacks(List.copyOf(lacking));
+                all.add(file.draft);
+                String name = stem + (settings.latest() ? "" : "." + ++number) + "." + settings.type();
+                folder.name(file.draft.path(), name);
                 rowsByName.put(name, file.rows);
             }
         });
-        drafts.await();
+        waiting.finish(all);
     }
 
     /** Lists the files with their numbers of rows. */
@@ -139,11 +171,6 @@ final class TableFiles implements AutoCloseable {
             console.report("columns without a type are written as text, first in " + Text.name(firstUntyped)
                     + "; give their types in the option column-types");
         }
-        tables.entrySet().stream()
-                .filter(table -> table.getValue().size() > 1)
-                .findFirst()
-                .ifPresent(table -> console.report("a table has a file for each set of columns that its messages have,"
-                        + " first " + Text.name(table.getKey()) + "; a column that a file lacks is unknown, not NULL"));
         Grid grid = new Grid();
         rowsByName.forEach((name, rows) ->
                 grid.add(List.of(Cell.of(name), Cell.of(Text.count(rows, "row")).rightAligned())));
@@ -152,16 +179,27 @@ final class TableFiles implements AutoCloseable {
 
     @Override
     public void close() {
-        drafts.close();
+        waiting.close();
         allocator.close();
     }
 
-    private static final class Counted {
-        final TableFile file;
+    /** A file, and what the table's other files and the report need to know of it. */
+    private static final class Entry {
+        final TableFile draft;
+        /** The underscores that start the names of the log's own columns. */
+        final String prefix;
+
+        final List<Field> ofTable;
         long rows;
 
-        Counted(TableFile file) {
-            this.file = file;
+        Entry(TableFile draft, String prefix, List<Field> ofTable) {
+            this.draft = draft;
+            this.prefix = prefix;
+            this.ofTable = ofTable;
+        }
+
+        List<String> columnNames() {
+            return ofTable.stream().map(Field::getName).toList();
         }
     }
 }

@@ -100,6 +100,7 @@ public final class FileSource implements MessageSource {
     }
 
     private boolean read(Framing.Reader reader, CountingStream input, Message.Origin origin, Receiver receiver) {
+        long reported = 0;
         while (true) {
             Message message;
             try {
@@ -119,7 +120,12 @@ public final class FileSource implements MessageSource {
             if (!receiver.accept(message)) {
                 return false;
             }
-            console.progress(++messages, finishedBytes + input.count(), totalBytes);
+            messages++;
+            // A look at the clock for each message would cost too much.
+            if (input.count() > reported) {
+                reported = input.count();
+                console.progress(messages, finishedBytes + reported, totalBytes);
+            }
         }
     }
 }

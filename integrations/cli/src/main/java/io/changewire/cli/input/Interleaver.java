@@ -4,10 +4,14 @@ import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.internal.table.LogOrder;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,13 +42,47 @@ final class Interleaver {
         return queues.isEmpty();
     }
 
-    boolean isFull(int partition) {
+    private boolean isFull(int partition) {
         Queue queue = queues.get(partition);
         return queue != null && queue.bytes >= MOST_BYTES_OF_QUEUE;
     }
 
+    /**
+     * Hands on the messages that no unread one can precede, and tells whether the receiver wants more.
+     *
+     * @param ends for each partition that is still being read, the offset to stop before
+     */
+    boolean release(Consumer<?, ?> consumer, Map<TopicPartition, Long> ends, MessageSource.Receiver receiver) {
+        Map<TopicPartition, Long> written = ends;
+        if (ends.size() > 1 && ends.containsValue(Long.MAX_VALUE) && !isEmpty()) {
+            try {
+                // Whatever was written before the messages at hand is before these offsets.
+                written = consumer.endOffsets(ends.keySet());
+            } catch (TimeoutException e) {
+                return true;
+            }
+        }
+        List<Integer> unread = new ArrayList<>();
+        written.forEach((partition, end) -> {
+            if (consumer.position(partition) < end) {
+                unread.add(partition.partition());
+            }
+        });
+        if (!release(unread, receiver)) {
+            return false;
+        }
+        for (TopicPartition partition : ends.keySet()) {
+            if (isFull(partition.partition())) {
+                consumer.pause(List.of(partition));
+            } else {
+                consumer.resume(List.of(partition));
+            }
+        }
+        return true;
+    }
+
     /** Hands messages on until a partition that has unread ones has none here. Tells whether the receiver wants more. */
-    boolean release(List<Integer> unread, MessageSource.Receiver receiver) {
+    private boolean release(List<Integer> unread, MessageSource.Receiver receiver) {
         while (!queues.isEmpty() && queues.keySet().containsAll(unread)) {
             Queue first = queues.values().stream()
                     .reduce((one, other) -> precedes(other.head(), one.head()) ? other : one)

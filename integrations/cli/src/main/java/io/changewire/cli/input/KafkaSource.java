@@ -1,5 +1,6 @@
 package io.changewire.cli.input;
 
+import io.changewire.ChangeDecoder;
 import io.changewire.Framing;
 import io.changewire.WireMessage;
 import io.changewire.cli.terminal.Console;
@@ -24,6 +25,7 @@ public final class KafkaSource implements MessageSource {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final KafkaSettings settings;
+    private final @Nullable Interleaver interleaver;
     private final @Nullable Resumption resumption;
     private final Console console;
     private final Message.Origin origin;
@@ -32,7 +34,10 @@ public final class KafkaSource implements MessageSource {
 
     private long messages;
 
-    public KafkaSource(KafkaSettings settings, @Nullable Resumption resumption, Console console) {
+    /** With a decoder, which tells each message's place in the database's log, the partitions are merged in that order. */
+    public KafkaSource(
+            KafkaSettings settings, @Nullable ChangeDecoder decoder, @Nullable Resumption resumption, Console console) {
+        interleaver = decoder == null ? null : new Interleaver(decoder);
         this.resumption = resumption;
         this.settings = settings;
         this.console = console;
@@ -98,12 +103,13 @@ public final class KafkaSource implements MessageSource {
         for (long left = remaining(consumer); !ends.isEmpty(); left = remaining(consumer)) {
             console.progress(messages, total - left, total);
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-            if (!deliver(records, receiver) || (resumption != null && !resumption.release(consumer, ends, receiver))) {
+            if (!deliver(records, receiver)
+                    || (interleaver != null && !interleaver.release(consumer, ends, receiver))) {
                 return;
             }
             if (settings.follow() || records.isEmpty() || resumption != null) {
                 receiver.flush();
-                if (resumption != null) {
+                if (resumption != null && (interleaver == null || interleaver.isEmpty())) {
                     resumption.settle(consumer, ends);
                 }
             }
@@ -144,8 +150,8 @@ public final class KafkaSource implements MessageSource {
             for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
                 if (record.offset() < end) {
                     messages++;
-                    if (resumption != null) {
-                        resumption.hold(message(record));
+                    if (interleaver != null) {
+                        interleaver.add(message(record));
                     } else if (!receiver.accept(message(record))) {
                         return false;
                     }

@@ -1,20 +1,15 @@
 package io.changewire.cli.input;
 
-import io.changewire.ChangeDecoder;
 import io.changewire.cli.terminal.Failure;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 
-/** Reads a topic for a sink that keeps its own offsets: from where it stopped, and across partitions in the log's order. */
+/** Reads a topic for a sink that keeps its own offsets, from where it stopped. */
 public final class Resumption {
     private final Offsets offsets;
-    private final Interleaver interleaver;
 
     /** The offsets that a sink keeps. */
     public interface Offsets {
@@ -25,9 +20,8 @@ public final class Resumption {
         void reached(int partition, long offset);
     }
 
-    public Resumption(Offsets offsets, ChangeDecoder decoder) {
+    public Resumption(Offsets offsets) {
         this.offsets = offsets;
-        interleaver = new Interleaver(decoder);
     }
 
     Map<TopicPartition, Long> starts(Consumer<?, ?> consumer, Map<TopicPartition, Long> ends) {
@@ -46,49 +40,9 @@ public final class Resumption {
         return starts;
     }
 
-    void hold(Message message) {
-        interleaver.add(message);
-    }
-
-    /**
-     * Hands on the messages that no unread one can precede, and tells whether the receiver wants more.
-     *
-     * @param ends for each partition that is still being read, the offset to stop before
-     */
-    boolean release(Consumer<?, ?> consumer, Map<TopicPartition, Long> ends, MessageSource.Receiver receiver) {
-        Map<TopicPartition, Long> written = ends;
-        if (ends.size() > 1 && ends.containsValue(Long.MAX_VALUE) && !interleaver.isEmpty()) {
-            try {
-                // Whatever was written before the messages at hand is before these offsets.
-                written = consumer.endOffsets(ends.keySet());
-            } catch (TimeoutException e) {
-                return true;
-            }
-        }
-        List<Integer> unread = new ArrayList<>();
-        written.forEach((partition, end) -> {
-            if (consumer.position(partition) < end) {
-                unread.add(partition.partition());
-            }
-        });
-        if (!interleaver.release(unread, receiver)) {
-            return false;
-        }
-        for (TopicPartition partition : ends.keySet()) {
-            if (interleaver.isFull(partition.partition())) {
-                consumer.pause(List.of(partition));
-            } else {
-                consumer.resume(List.of(partition));
-            }
-        }
-        return true;
-    }
-
-    /** Call it when the receiver has written all that it was given. */
+    /** Call it when the receiver has written all that was polled. */
     void settle(Consumer<?, ?> consumer, Map<TopicPartition, Long> ends) {
-        if (interleaver.isEmpty()) {
-            ends.forEach((partition, end) ->
-                    offsets.reached(partition.partition(), Math.min(consumer.position(partition), end)));
-        }
+        ends.forEach((partition, end) ->
+                offsets.reached(partition.partition(), Math.min(consumer.position(partition), end)));
     }
 }

@@ -4,16 +4,18 @@ import io.changewire.cli.input.Message;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * Converts messages on worker threads, a batch at a time, and delivers the outcomes in input order on the caller's
- * thread. What it holds is bounded, and an input smaller than a batch starts no thread.
+ * Converts messages a batch at a time, and delivers the outcomes in input order on the caller's thread. That thread
+ * converts too when it would otherwise wait for the workers. What it holds is bounded, and an input smaller than a batch starts no thread.
  */
 final class Batches implements AutoCloseable {
     private static final int MAX_MESSAGES = 2048;
@@ -33,7 +35,7 @@ final class Batches implements AutoCloseable {
         this.convert = convert;
         this.deliver = deliver;
         this.threads = threads;
-        workers = Executors.newFixedThreadPool(threads, work -> {
+        workers = Executors.newFixedThreadPool(Math.max(threads - 1, 1), work -> {
             Thread thread = new Thread(work, "changewire-worker");
             thread.setDaemon(true);
             return thread;
@@ -52,7 +54,9 @@ final class Batches implements AutoCloseable {
                 || message.origin().hasBlocks()) {
             long bytes = bytesWaiting;
             List<Message> messages = takeWaiting();
-            underWay.add(new Batch(messages, bytes, CompletableFuture.supplyAsync(() -> convert(messages), workers)));
+            Batch batch = new Batch(messages, bytes);
+            underWay.add(batch);
+            workers.execute(batch);
             bytesUnderWay += bytes;
             while (underWay.size() > 2 * threads || bytesUnderWay > 16L * threads * INPUT_BYTES) {
                 deliverOldest();
@@ -68,7 +72,11 @@ final class Batches implements AutoCloseable {
     }
 
     private List<Outcome> convert(List<Message> messages) {
-        return messages.stream().map(convert).toList();
+        List<Outcome> outcomes = new ArrayList<>(messages.size());
+        for (Message message : messages) {
+            outcomes.add(convert.apply(message));
+        }
+        return outcomes;
     }
 
     /** Delivers everything that was added. */
@@ -82,8 +90,12 @@ final class Batches implements AutoCloseable {
 
     private void deliverOldest() {
         Batch batch = underWay.remove();
-        bytesUnderWay -= batch.bytes();
-        deliver(batch.messages(), batch.outcomes().join());
+        bytesUnderWay -= batch.bytes;
+        batch.run();
+        for (Iterator<Batch> later = underWay.descendingIterator(); !batch.outcomes.isDone() && later.hasNext(); ) {
+            later.next().run();
+        }
+        deliver(batch.messages, batch.outcomes.join());
     }
 
     /** If a delivery throws, no later message is ever delivered. */
@@ -104,5 +116,23 @@ final class Batches implements AutoCloseable {
         workers.shutdownNow();
     }
 
-    private record Batch(List<Message> messages, long bytes, CompletableFuture<List<Outcome>> outcomes) {}
+    /** Whichever thread runs it first converts it. */
+    private final class Batch implements Runnable {
+        final List<Message> messages;
+        final long bytes;
+        final CompletableFuture<List<Outcome>> outcomes = new CompletableFuture<>();
+        private final AtomicBoolean isTaken = new AtomicBoolean();
+
+        Batch(List<Message> messages, long bytes) {
+            this.messages = messages;
+            this.bytes = bytes;
+        }
+
+        @Override
+        public void run() {
+            if (!isTaken.getAndSet(true)) {
+                outcomes.completeAsync(() -> convert(messages), Runnable::run);
+            }
+        }
+    }
 }

@@ -8,9 +8,10 @@ import io.changewire.cli.input.Message;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Failure;
 import io.changewire.cli.terminal.Text;
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,9 +31,10 @@ public final class DeadLetters implements AutoCloseable {
     private final Path file;
     private final boolean hasSeveralInputs;
     private final Console console;
-    private final OutputStream out;
+    private final FileChannel out;
     private @Nullable Framing framing;
     private long count;
+    private long size;
 
     /** Creates the file at once, so that a run never finds out halfway that it cannot. */
     public DeadLetters(Path file, List<Path> inputs, Console console) {
@@ -41,7 +43,7 @@ public final class DeadLetters implements AutoCloseable {
         hasSeveralInputs = inputs.size() > 1;
         try {
             create(inputs);
-            out = new BufferedOutputStream(Files.newOutputStream(file, APPEND));
+            out = FileChannel.open(file, APPEND);
         } catch (IOException e) {
             throw refusal("cannot be written: " + Failure.reason(e));
         }
@@ -91,14 +93,28 @@ public final class DeadLetters implements AutoCloseable {
 
     void add(Message message, DecodeException fault) {
         try {
-            framingFor(message, fault).write(message.verbatim(), out);
-            // Ctrl-C must not lose a message that the output has already passed over.
-            out.flush();
+            ByteArrayOutputStream letter = new ByteArrayOutputStream();
+            framingFor(message, fault).write(message.verbatim(), letter);
+            append(letter);
         } catch (IOException e) {
-            throw cannotWrite(e);
+            throw Failure.badData(message.where() + ": " + fault.getMessage() + "; it cannot be set aside in " + file
+                    + ": " + Failure.reason(e));
         }
         if (++count <= MOST_REPORTED) {
             console.report(message.where() + ": " + fault.getMessage());
+        }
+    }
+
+    /** Writes at once, so that Ctrl-C loses nothing. A part of a message would pass for a whole one, so it is cut off. */
+    private void append(ByteArrayOutputStream letter) throws IOException {
+        try {
+            letter.writeTo(Channels.newOutputStream(out));
+            size += letter.size();
+        } catch (IOException e) {
+            if (Files.isRegularFile(file)) {
+                out.truncate(size);
+            }
+            throw e;
         }
     }
 
@@ -122,14 +138,10 @@ public final class DeadLetters implements AutoCloseable {
         try {
             out.close();
         } catch (IOException e) {
-            throw cannotWrite(e);
+            throw Failure.badData("cannot write " + file + ": " + Failure.reason(e));
         }
         if (count > 0) {
             console.report("set aside " + Text.count(count, "bad message") + " in " + file);
         }
-    }
-
-    private Failure cannotWrite(IOException e) {
-        return Failure.badData("cannot write " + file + ": " + Failure.reason(e));
     }
 }

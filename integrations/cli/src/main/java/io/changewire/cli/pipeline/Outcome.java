@@ -18,15 +18,18 @@ sealed interface Outcome {
             events = decoder.decode(message.wire());
             List<ChangeEvent> accepted = new ArrayList<>(events.size());
             List<ChangeEvent.Kind> leftOut = new ArrayList<>();
+            boolean hasTable = false;
             for (int i = 0; i < events.size() && accepted.size() < limit; i++) {
                 ChangeEvent event = events.get(i);
+                hasTable |= !event.table().name().isEmpty();
                 if (output.accepts(event)) {
                     accepted.add(event);
                 } else {
                     leftOut.add(event.kind());
                 }
             }
-            return new Ready(output.prepare(message, accepted), accepted.size(), leftOut, Unlogged.firstIn(accepted));
+            return new Ready(
+                    output.prepare(message, accepted), accepted.size(), hasTable, leftOut, Unlogged.firstIn(accepted));
         } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
             return new Failed(e, events == null && e instanceof IllegalArgumentException);
         }
@@ -35,8 +38,10 @@ sealed interface Outcome {
     record Ready(
             EventWriter.Prepared prepared,
             int events,
+            boolean hasTable,
             List<ChangeEvent.Kind> leftOut,
-            @Nullable TableId unlogged) implements Outcome {}
+            @Nullable TableId unlogged)
+            implements Outcome {}
 
     /** Under {@code auto} a format can lack options, since they are checked only when its first message comes. */
     record Failed(Throwable cause, boolean lacksOptions) implements Outcome {}

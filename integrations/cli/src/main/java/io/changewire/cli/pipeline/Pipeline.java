@@ -29,6 +29,8 @@ public final class Pipeline {
     private final long limit;
     private final Map<ChangeEvent.Kind, Long> leftOut = new EnumMap<>(ChangeEvent.Kind.class);
     private long written;
+    private boolean foundMessage;
+    private boolean foundTable;
 
     /** {@code limit} is the most events to write. */
     public Pipeline(
@@ -55,6 +57,11 @@ public final class Pipeline {
             drain(batches);
         }
         return leftOut;
+    }
+
+    /** Whether the whole input was read, and had messages, but no event that concerns a table. */
+    public boolean foundNoTable() {
+        return foundMessage && !foundTable && written < limit;
     }
 
     private MessageSource.Receiver receiver(Batches batches) {
@@ -102,6 +109,8 @@ public final class Pipeline {
         }
         unlogged.tell(ready.unlogged());
         written += ready.events();
+        foundMessage = true;
+        foundTable |= ready.hasTable();
         for (ChangeEvent.Kind kind : ready.leftOut()) {
             leftOut.merge(kind, 1L, Long::sum);
         }

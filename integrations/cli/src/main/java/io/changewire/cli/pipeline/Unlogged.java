@@ -6,6 +6,7 @@ import io.changewire.RowImage;
 import io.changewire.TableId;
 import io.changewire.cli.terminal.Console;
 import io.changewire.cli.terminal.Text;
+import io.changewire.internal.table.Producers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ final class Unlogged {
     /** The first table whose old row lacks columns. MySQL has no schemas, and its minimal images have another cure. */
     static @Nullable TableId firstIn(List<ChangeEvent> events) {
         for (ChangeEvent event : events) {
-            if (event instanceof RowChange change && !change.table().schema().isEmpty() && lacks(change.before())) {
+            if (event instanceof RowChange change && !Producers.isMySql(change.table()) && lacks(change.before())) {
                 return change.table();
             }
         }

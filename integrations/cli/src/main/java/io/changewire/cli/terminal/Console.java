@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The standard streams. All text is UTF-8, whatever the locale. */
 public final class Console {
@@ -83,7 +84,7 @@ public final class Console {
     }
 
     /**
-     * Tells how far the work is. It is cheap enough to call for every message.
+     * Tells how far the work is.
      *
      * @param total in the unit of {@code done}; 0 if unknown
      */
@@ -115,6 +116,8 @@ public final class Console {
     }
 
     private final class Output extends FilterOutputStream {
+        private @Nullable IOException failure;
+
         Output(OutputStream out) {
             super(out);
         }
@@ -130,7 +133,16 @@ public final class Console {
                 hasWritten = true;
                 bar.clear();
             }
-            out.write(bytes, offset, length);
+            // A buffer that is flushed again would repeat the part that was written before the failure.
+            if (failure != null) {
+                throw new IOException(failure.getMessage(), failure);
+            }
+            try {
+                out.write(bytes, offset, length);
+            } catch (IOException e) {
+                failure = e;
+                throw e;
+            }
         }
 
         /** The stream is the caller's. */

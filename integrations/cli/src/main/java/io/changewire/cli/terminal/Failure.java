@@ -4,6 +4,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.Serial;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
@@ -32,9 +33,10 @@ public final class Failure extends RuntimeException {
         return badData(where + ": out of memory; give Java a larger heap, as with JAVA_OPTS=-Xmx4g");
     }
 
-    /** A plugin lacks a class, or was built against another version of one. */
+    /** A plugin lacks a class or was built against another version of one, or a native library was not unpacked. */
     public static Failure missingCode(Error e) {
-        return badUsage("a plugin cannot run: " + e + "; give each jar that it needs with --plugin");
+        return badUsage("code cannot be loaded: " + e + "; give each jar that a plugin needs with --plugin, and leave"
+                + " room for the compressors in Java's temporary folder (JAVA_OPTS=-Djava.io.tmpdir=DIR)");
     }
 
     /** Why a file could not be opened, read or written, without the exception's class. */
@@ -42,13 +44,18 @@ public final class Failure extends RuntimeException {
         if (e instanceof NoSuchFileException) {
             return "no such file";
         }
+        if (e instanceof FileAlreadyExistsException file) {
+            return file.getFile() + " already exists";
+        }
         if (e instanceof EOFException) {
             return "the input is truncated";
         }
         if (e instanceof AccessDeniedException) {
             return "permission denied";
         }
-        return String.valueOf(e instanceof FileSystemException file ? file.getReason() : e.getMessage());
+        return e instanceof FileSystemException file && file.getReason() != null
+                ? file.getReason()
+                : String.valueOf(e.getMessage());
     }
 
     public int status() {

@@ -41,7 +41,7 @@ public final class FlinkTypes {
             case FLOAT -> new FloatType();
             case DOUBLE -> new DoubleType();
             case DECIMAL -> {
-                // PostgreSQL allows a scale that is negative, or above the precision.
+                // PostgreSQL allows a scale above the precision.
                 int scale = type.scale().orElse(-1);
                 int precision = Math.max(type.precision().orElse(Integer.MAX_VALUE), Math.max(scale, 1));
                 yield scale >= 0 && precision <= DecimalType.MAX_PRECISION

@@ -59,6 +59,7 @@ final class ChangelogReader {
         List<RowData> rows = new ArrayList<>();
         sieve.sift(message, skips, (event, index) -> {
             guard.check(event);
+            guard.checkForeignKeys(event);
             if (event instanceof RowChange change) {
                 int first = rows.size();
                 try {

@@ -61,7 +61,7 @@ final class TableOptions {
 
     static final List<Option<?>> OWN = Stream.<List<Option<?>>>of(
                     List.of(FORMAT, CHANGELOG_MODE, DeclaredColumns.MISSING_COLUMNS, Skips.ON_ERROR),
-                    ChangelogGuard.OPTIONS,
+                    ChangelogGuard.ENGINE_OPTIONS,
                     List.of(
                             IGNORE_MISSING_BEFORE,
                             IGNORE_FILE_ORDER,
@@ -130,9 +130,9 @@ final class TableOptions {
     }
 
     private Map<String, String> guardOptions() {
-        Map<String, String> options = OptionKeys.declaredBy(ChangelogGuard.OPTIONS, given);
+        Map<String, String> options = OptionKeys.declaredBy(ChangelogGuard.ENGINE_OPTIONS, given);
         options.putAll(OptionKeys.declaredBy(List.of(Options.INCLUDE_TABLES, Options.EXCLUDE_TABLES), given));
-        ChangelogGuard.OPTIONS.forEach(option -> option.valueIn(options));
+        ChangelogGuard.ENGINE_OPTIONS.forEach(option -> option.valueIn(options));
         return options;
     }
 

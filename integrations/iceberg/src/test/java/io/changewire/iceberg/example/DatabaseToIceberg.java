@@ -5,6 +5,7 @@ import io.changewire.flink.KafkaChangeEventSchema;
 import io.changewire.iceberg.IcebergTables;
 import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.hadoop.conf.Configuration;
@@ -20,15 +21,15 @@ public class DatabaseToIceberg {
 
     public static void build(
             StreamExecutionEnvironment env, String servers, String topic, Map<String, String> options, String folder) {
-        var source = KafkaSource.<ChangeEvent>builder()
+        var source = KafkaSource.<Tuple2<Integer, ChangeEvent>>builder()
                 .setBootstrapServers(servers)
                 .setTopics(topic)
                 .setGroupId(topic)
-                .setDeserializer(new KafkaChangeEventSchema("auto", options))
+                .setDeserializer(new KafkaChangeEventSchema("auto", options).withPartitions())
                 .build();
         var events =
                 env.fromSource(source, WatermarkStrategy.noWatermarks(), topic).uid("source");
         var catalog = CatalogLoader.hadoop("lake", new Configuration(), Map.of("warehouse", folder));
-        IcebergTables.in(catalog).sink(events).append();
+        IcebergTables.in(catalog).sinkFromPartitions(events).append();
     }
 }

@@ -34,7 +34,7 @@ final class Contents {
 
     static List<Map<String, @Nullable String>> rows(Database database, String table) {
         boolean mariadb = database.server() == Server.MARIADB;
-        int dot = mariadb ? -1 : table.indexOf('.');
+        int dot = mariadb || tables(database).contains(table) ? -1 : table.indexOf('.');
         String schema = dot < 0 ? "" : table.substring(0, dot);
         String name = table.substring(dot + 1);
         List<List<@Nullable String>> columns =

@@ -1,46 +1,38 @@
 package io.changewire.cli.export.parquet;
 
-import io.changewire.internal.bytes.ByteSink;
+import io.changewire.cli.export.Values;
 import java.io.IOException;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.page.PageWriter;
-import org.apache.parquet.column.values.ValuesWriter;
 
 /** One primitive column of a row group, which it hands to the library a page at a time. */
 final class ColumnChunk {
-    private final ColumnDescriptor column;
     private final ParquetProperties properties;
     private final PageWriter pages;
-    private final ValuesWriter repetitions;
-    private final ValuesWriter definitions;
+    private final Levels repetitions;
+    private final Levels definitions;
     private final PlainValues values;
     private int entries;
     private int rows;
 
-    ColumnChunk(ColumnDescriptor column, ParquetProperties properties, PageWriter pages, ByteSink scratch) {
-        this.column = column;
+    ColumnChunk(ColumnDescriptor column, ParquetProperties properties, PageWriter pages) {
         this.properties = properties;
         this.pages = pages;
-        repetitions = properties.newRepetitionLevelWriter(column);
-        definitions = properties.newDefinitionLevelWriter(column);
-        values = new PlainValues(column.getPrimitiveType(), scratch);
+        repetitions = new Levels(column.getMaxRepetitionLevel());
+        definitions = new Levels(column.getMaxDefinitionLevel());
+        values = new PlainValues(column.getPrimitiveType());
     }
 
     /** Adds the entries of some whole rows. A page ends only here, and so between rows. */
-    void add(FieldVector vector, Slots slots, int rowCount) throws IOException {
-        if (column.getMaxRepetitionLevel() > 0) {
-            writeLevels(slots.repetition, repetitions);
-        }
-        if (column.getMaxDefinitionLevel() > 0) {
-            writeLevels(slots.definition, definitions);
-        }
+    void add(Values column, Slots slots, int rowCount) throws IOException {
+        repetitions.add(slots.repetition);
+        definitions.add(slots.definition);
         int[] present = slots.present();
         if (present.length > 0) {
-            values.add(vector, present);
+            values.add(column, present);
         }
         values.statistics().incrementNumNulls(slots.index.length - present.length);
         entries += slots.index.length;
@@ -50,26 +42,18 @@ final class ColumnChunk {
         }
     }
 
-    private static void writeLevels(int[] levels, ValuesWriter encoder) {
-        for (int level : levels) {
-            encoder.writeInteger(level);
-        }
-    }
-
     void endPage() throws IOException {
         if (rows == 0) {
             return;
         }
         pages.writePage(
-                BytesInput.concat(repetitions.getBytes(), definitions.getBytes(), values.bytes()),
+                BytesInput.concat(repetitions.take(), definitions.take(), values.bytes()),
                 entries,
                 rows,
                 values.statistics(),
-                repetitions.getEncoding(),
-                definitions.getEncoding(),
+                Encoding.RLE,
+                Encoding.RLE,
                 Encoding.PLAIN);
-        repetitions.reset();
-        definitions.reset();
         values.reset();
         entries = 0;
         rows = 0;

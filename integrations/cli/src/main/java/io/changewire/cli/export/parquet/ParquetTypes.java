@@ -9,7 +9,6 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import java.util.List;
-import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -22,7 +21,7 @@ import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Type.Repetition;
 import org.apache.parquet.schema.Types;
 
-/** The Parquet type of each Arrow type, as the LogicalTypes page of Parquet's specification lays them out. */
+/** The Parquet type of each type that the batcher gives, as the page LogicalTypes of Parquet's specification has it. */
 final class ParquetTypes {
     private static final int DIGITS_OF_INT32 = 9;
     private static final int DIGITS_OF_INT64 = 18;
@@ -30,7 +29,6 @@ final class ParquetTypes {
 
     private ParquetTypes() {}
 
-    /** Throws {@link IllegalArgumentException} for a type that Parquet lacks. */
     static MessageType of(Schema schema) {
         return new MessageType("schema", List.of(all(schema.getFields())));
     }
@@ -43,12 +41,7 @@ final class ParquetTypes {
         Repetition repetition = field.isNullable() ? Repetition.OPTIONAL : Repetition.REQUIRED;
         List<Field> children = field.getChildren();
         return switch (field.getType().getTypeID()) {
-            case Struct -> {
-                if (children.isEmpty()) {
-                    throw lacking(field);
-                }
-                yield Types.buildGroup(repetition).addFields(all(children)).named(name);
-            }
+            case Struct -> Types.buildGroup(repetition).addFields(all(children)).named(name);
             case List ->
                 Types.buildGroup(repetition)
                         .as(LogicalTypeAnnotation.listType())
@@ -79,7 +72,7 @@ final class ParquetTypes {
             return Types.primitive(integer.getBitWidth() == Long.SIZE ? INT64 : INT32, repetition)
                     .as(LogicalTypeAnnotation.intType(integer.getBitWidth(), integer.getIsSigned()));
         }
-        if (type instanceof ArrowType.FloatingPoint real && real.getPrecision() != FloatingPointPrecision.HALF) {
+        if (type instanceof ArrowType.FloatingPoint real) {
             return Types.primitive(real.getPrecision() == FloatingPointPrecision.SINGLE ? FLOAT : DOUBLE, repetition);
         }
         if (type instanceof ArrowType.Decimal decimal) {
@@ -96,26 +89,21 @@ final class ParquetTypes {
         if (type instanceof ArrowType.Binary) {
             return Types.primitive(BINARY, repetition);
         }
-        if (type instanceof ArrowType.FixedSizeBinary fixed) {
-            var bytes = Types.primitive(FIXED_LEN_BYTE_ARRAY, repetition).length(fixed.getByteWidth());
-            return "arrow.uuid".equals(extension) ? bytes.as(LogicalTypeAnnotation.uuidType()) : bytes;
-        }
-        if (type instanceof ArrowType.Date date && date.getUnit() == DateUnit.DAY) {
+        if (type instanceof ArrowType.Date) {
             return Types.primitive(INT32, repetition).as(LogicalTypeAnnotation.dateType());
         }
-        if (type instanceof ArrowType.Time time) {
-            return Types.primitive(time.getBitWidth() == Long.SIZE ? INT64 : INT32, repetition)
-                    .as(LogicalTypeAnnotation.timeType(false, unit(time.getUnit(), field)));
-        }
         if (type instanceof ArrowType.Timestamp stamp) {
+            var unit = stamp.getUnit() == TimeUnit.NANOSECOND
+                    ? LogicalTypeAnnotation.TimeUnit.NANOS
+                    : LogicalTypeAnnotation.TimeUnit.MICROS;
             return Types.primitive(INT64, repetition)
-                    .as(LogicalTypeAnnotation.timestampType(stamp.getTimezone() != null, unit(stamp.getUnit(), field)));
+                    .as(LogicalTypeAnnotation.timestampType(stamp.getTimezone() != null, unit));
         }
         // Parquet's TIME is within a day, and its INTERVAL is unsigned milliseconds. Arrow's own writers do as here.
         if (type instanceof ArrowType.Duration) {
             return Types.primitive(INT64, repetition);
         }
-        throw lacking(field);
+        throw new IllegalArgumentException("Parquet has no type for " + field);
     }
 
     /** The physical type for a decimal of so many digits. */
@@ -125,18 +113,5 @@ final class ParquetTypes {
         }
         // Fewer bytes could do, but DuckDB misreads a decimal of over 38 digits unless its bytes are a multiple of 8.
         return Types.primitive(FIXED_LEN_BYTE_ARRAY, repetition).length(digits <= DIGITS_OF_16_BYTES ? 16 : 32);
-    }
-
-    private static LogicalTypeAnnotation.TimeUnit unit(TimeUnit unit, Field field) {
-        return switch (unit) {
-            case SECOND -> throw lacking(field);
-            case MILLISECOND -> LogicalTypeAnnotation.TimeUnit.MILLIS;
-            case MICROSECOND -> LogicalTypeAnnotation.TimeUnit.MICROS;
-            case NANOSECOND -> LogicalTypeAnnotation.TimeUnit.NANOS;
-        };
-    }
-
-    private static IllegalArgumentException lacking(Field field) {
-        return new IllegalArgumentException("Parquet has no type for " + field);
     }
 }

@@ -1,13 +1,10 @@
 package io.changewire.cli.export.parquet;
 
-import io.changewire.internal.bytes.ByteSink;
+import io.changewire.cli.export.Values;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.complex.ListVector;
-import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
@@ -28,44 +25,44 @@ final class RowGroup {
                 .withColumnIndexTruncateLength(properties.getColumnIndexTruncateLength())
                 .withPageWriteChecksumEnabled(properties.getPageWriteChecksumEnabled())
                 .build();
-        ByteSink scratch = new ByteSink(0);
         columns = schema.getColumns().stream()
-                .map(column -> new ColumnChunk(column, properties, pages.getPageWriter(column), scratch))
+                .map(column -> new ColumnChunk(column, properties, pages.getPageWriter(column)))
                 .toList();
     }
 
-    void add(VectorSchemaRoot batch) throws IOException {
-        int count = batch.getRowCount();
+    long rows() {
+        return rows;
+    }
+
+    void add(List<Values> batch) throws IOException {
+        int count = batch.get(0).size();
         Slots all = Slots.ofRows(count);
         Iterator<ColumnChunk> next = columns.iterator();
-        for (FieldVector vector : batch.getFieldVectors()) {
-            add(vector, all, count, next);
+        for (Values column : batch) {
+            add(column, all, count, next);
         }
         rows += count;
     }
 
-    /** Visits the primitive vectors depth first, which is the order of Parquet's columns. */
-    private static void add(FieldVector vector, Slots outer, int rowCount, Iterator<ColumnChunk> next)
-            throws IOException {
-        Slots slots = vector.getField().isNullable() ? outer.withoutNulls(vector) : outer;
-        if (vector instanceof ListVector list) {
-            add(list.getDataVector(), slots.elementsOf(list), rowCount, next);
-        } else if (vector instanceof StructVector struct) {
-            for (FieldVector field : struct.getChildrenFromFields()) {
-                add(field, slots, rowCount, next);
-            }
-        } else {
-            next.next().add(vector, slots, rowCount);
+    /** Visits the primitive columns depth first, which is Parquet's order. */
+    private static void add(Values column, Slots outer, int rowCount, Iterator<ColumnChunk> next) throws IOException {
+        Slots slots = column.field().isNullable() ? outer.withoutNulls(column) : outer;
+        if (column.children().isEmpty()) {
+            next.next().add(column, slots, rowCount);
+            return;
+        }
+        Slots inner = column.field().getType() instanceof ArrowType.Struct ? slots : slots.elementsOf(column);
+        for (Values child : column.children()) {
+            add(child, inner, rowCount, next);
         }
     }
 
+    /** Writes the columns into the block that the file has started. */
     void writeTo(ParquetFileWriter file) throws IOException {
         for (ColumnChunk column : columns) {
             column.endPage();
         }
         compressor.release();
-        file.startBlock(rows);
         pages.flushToFileWriter(file);
-        file.endBlock();
     }
 }

@@ -1,8 +1,7 @@
 package io.changewire.cli.export.parquet;
 
+import io.changewire.cli.export.Values;
 import java.util.Arrays;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.complex.ListVector;
 
 /**
  * The entries that a batch's rows give to a Parquet column, at one depth of a nested type. Parquet flattens a nested
@@ -13,7 +12,7 @@ final class Slots {
     /** The index of an entry whose path has ended, at a NULL or an empty list. */
     static final int ENDED = -1;
 
-    /** For each entry, its place in the vector of this depth. */
+    /** For each entry, its place in the column of this depth. */
     final int[] index;
 
     final int[] definition;
@@ -32,21 +31,23 @@ final class Slots {
 
     static Slots ofRows(int count) {
         int[] index = new int[count];
-        Arrays.setAll(index, row -> row);
+        for (int row = 0; row < count; row++) {
+            index[row] = row;
+        }
         int[] zeros = new int[count];
         return new Slots(index, zeros, zeros, 0, false);
     }
 
-    /** The entries after the step into a vector that can hold NULL. */
-    Slots withoutNulls(FieldVector vector) {
+    /** The entries after the step into a column that can hold NULL. */
+    Slots withoutNulls(Values column) {
         int[] levels = new int[index.length];
-        if (!anyEnded && vector.getNullCount() == 0) {
+        if (!anyEnded && column.nulls() == 0) {
             // Entries that have not ended are all at one level.
             Arrays.fill(levels, levels.length == 0 ? 0 : definition[0] + 1);
             return new Slots(index, levels, repetition, lists, false);
         }
-        byte[] valid = new byte[(vector.getValueCount() + Byte.SIZE - 1) / Byte.SIZE];
-        vector.getValidityBuffer().getBytes(0, valid);
+        byte[] valid = new byte[column.validity().remaining()];
+        column.validity().get(0, valid);
         int[] left = new int[index.length];
         for (int i = 0; i < left.length; i++) {
             int at = index[i];
@@ -58,22 +59,23 @@ final class Slots {
     }
 
     /** The entries after the step from lists, or maps, to their elements. */
-    Slots elementsOf(ListVector vector) {
-        if (vector.getDataVector().getValueCount() == 0) {
+    Slots elementsOf(Values column) {
+        if (column.children().get(0).size() == 0) {
             int[] ended = new int[index.length];
             Arrays.fill(ended, ENDED);
             return new Slots(ended, definition, repetition, lists + 1, true);
         }
+        int[] offsets = column.offsets();
         int count = 0;
         for (int list : index) {
-            count += Math.max(size(vector, list), 1);
+            count += Math.max(size(offsets, list), 1);
         }
         Slots elements = new Slots(new int[count], new int[count], new int[count], lists + 1, true);
         int at = 0;
         for (int i = 0; i < index.length; i++) {
-            int size = size(vector, index[i]);
+            int size = size(offsets, index[i]);
             for (int element = 0; element < Math.max(size, 1); element++, at++) {
-                elements.index[at] = size == 0 ? ENDED : vector.getElementStartIndex(index[i]) + element;
+                elements.index[at] = size == 0 ? ENDED : offsets[index[i]] + element;
                 elements.definition[at] = size == 0 ? definition[i] : definition[i] + 1;
                 elements.repetition[at] = element == 0 ? repetition[i] : elements.lists;
             }
@@ -96,7 +98,7 @@ final class Slots {
         return count == present.length ? present : Arrays.copyOf(present, count);
     }
 
-    private static int size(ListVector vector, int list) {
-        return list == ENDED ? 0 : vector.getElementEndIndex(list) - vector.getElementStartIndex(list);
+    private static int size(int[] offsets, int list) {
+        return list == ENDED ? 0 : offsets[list + 1] - offsets[list];
     }
 }

@@ -73,13 +73,16 @@
     <avro.version>1.12.2</avro.version>
     <!-- The test broker needs kafka-clients of its own version. -->
     <kafka.version>4.2.0</kafka.version>
+    <!-- Tests end before the optimising compiler would pay. Without it the JVM cuts its code cache to 48 MB,
+         which Spark's tests fill, and a full cache can end the JVM. So this keeps the usual size. -->
+    <test.jvm.flags>-Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -Duser.timezone=Pacific/Chatham</test.jvm.flags>
     <!-- The oldest Flink that the one jar runs on, and so the one to compile against. -->
     <flink.version>1.20.3</flink.version>
     <flink.kafka.version>3.4.0-1.20</flink.kafka.version>
-    <!-- Flink's Kafka connector fails in Turkish, and short jobs gain nothing from the optimising compiler. -->
-    <flink.argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=de</flink.argLine>
+    <!-- Flink's Kafka connector fails in Turkish. -->
+    <flink.argLine>${test.jvm.flags} -Duser.language=de</flink.argLine>
     <spark.version>4.0.5</spark.version>
-    <spark.test.flags>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
+    <spark.test.flags>${test.jvm.flags} -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.test.flags>
     <mariadb.driver.version>3.5.11</mariadb.driver.version>
     <arrow.version>19.0.0</arrow.version>
     <paimon.version>1.3.1</paimon.version>
@@ -268,8 +271,8 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <!-- An odd zone and locale expose any use of the JVM's defaults. Arrow needs java.nio opened. Tests end before the optimising compiler would pay. -->
-            <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+            <!-- An odd zone and locale expose any use of the JVM's defaults. Arrow needs java.nio opened. -->
+            <argLine>${test.jvm.flags} -Duser.language=tr -Duser.country=TR --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
             <systemPropertyVariables>
               <!-- Canal's generated classes, our oracle, are old enough for protobuf to warn of each. -->
               <com.google.protobuf.use_unsafe_pre22_gencode>true</com.google.protobuf.use_unsafe_pre22_gencode>

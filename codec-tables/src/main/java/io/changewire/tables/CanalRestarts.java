@@ -3,6 +3,7 @@ package io.changewire.tables;
 import io.changewire.RowChange;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * Notices a likely replay in Canal's JSON, which has no positions: its batch numbers start again, and then a change has
@@ -10,6 +11,7 @@ import java.util.Map;
  */
 final class CanalRestarts {
     private static final int CAPACITY = 1 << 14;
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
 
     /** By their fingerprints, the number of restarts before each of the recent changes. */
     private final Map<Long, Long> seen = new RecentMap<>(CAPACITY);
@@ -23,12 +25,17 @@ final class CanalRestarts {
         private long restarts;
 
         void check(RowChange change, Delivery delivery) {
-            String batch = change.source().extras().getOrDefault("batchId", "");
-            if (change.source().position().isPresent() || !batch.matches("\\d{1,18}")) {
+            // Extras are built when they are asked for, which a change with a position need not pay.
+            if (change.source().position().isPresent()) {
                 return;
             }
-            Long last = lastBatches.put(delivery.partition(), Long.valueOf(batch));
-            if (last != null && Long.parseLong(batch) < last) {
+            String batchId = change.source().extras().getOrDefault("batchId", "");
+            if (!NUMBER.matcher(batchId).matches()) {
+                return;
+            }
+            long batch = Long.parseLong(batchId);
+            Long last = lastBatches.put(delivery.partition(), batch);
+            if (last != null && batch < last) {
                 restarts++;
             }
             Long earlier = seen.put(

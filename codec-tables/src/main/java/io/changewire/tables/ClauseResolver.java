@@ -43,16 +43,16 @@ final class ClauseResolver {
     }
 
     static List<Restructure> resolve(List<Clause> clauses, KnownTables tables) {
-        ClauseResolver catalog = new ClauseResolver(tables);
+        ClauseResolver resolver = new ClauseResolver(tables);
         GhostSwap swap = GhostSwap.of(clauses, tables);
         for (Clause clause : swap.clauses()) {
-            catalog.releaseKey(clause.change(), swap.clauses());
-            catalog.resolve(clause);
+            resolver.releaseKey(clause.change(), swap.clauses());
+            resolver.resolve(clause);
         }
         if (swap.altered() != null) {
-            catalog.leaveToRows(swap.altered());
+            resolver.leaveToRows(swap.altered());
         }
-        return catalog.steps;
+        return resolver.steps;
     }
 
     private @Nullable TableStructure find(TableId id) {

@@ -100,7 +100,7 @@ final class KeylessRows implements FoldedRows {
         return new FoldException(
                 table,
                 "a change does not hold its whole old row, and no event has told the table's key",
-                FoldException.KEY_CURE + "have the database log whole rows and" + " list the table in full-row-tables");
+                FoldException.KEY_CURE + "have the database log whole rows and list the table in full-row-tables");
     }
 
     private boolean isLive(String identity) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
-import io.changewire.RowChange;
 import io.changewire.SchemaChange;
 import io.changewire.Source;
 import io.changewire.TableId;
@@ -191,21 +190,11 @@ class ArrivalsTest {
     @ValueSource(strings = {"|", "R"})
     void aRollbackThatOvertakesItsRowStopsInALaterBatch(String between) {
         List<ChangeEvent> events = List.of(
-                insertIn(1),
-                insertIn(2),
-                new SchemaChange(SchemaChange.Type.OTHER, TableId.UNKNOWN, "ROLLBACK", in(2)));
+                log.insertIn(1, "t"),
+                log.insertIn(2, "t"),
+                new SchemaChange(SchemaChange.Type.OTHER, TableId.UNKNOWN, "ROLLBACK", log.nextIn(2)));
 
         assertStops(events, "1:0 0:2 " + between + " 1:1", "rolled back");
-    }
-
-    private RowChange insertIn(int transaction) {
-        return log.insert("t", "id=" + transaction).toBuilder()
-                .source(in(transaction))
-                .build();
-    }
-
-    private Source in(int transaction) {
-        return log.next().toBuilder().gtid("0-1-" + transaction).build();
     }
 
     @ParameterizedTest

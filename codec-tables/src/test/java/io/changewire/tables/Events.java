@@ -30,6 +30,17 @@ final class Events {
                 .build();
     }
 
+    Source nextIn(int transaction) {
+        return next().toBuilder().gtid("0-1-" + transaction).build();
+    }
+
+    /** An insert in a transaction, whose number is also the row's key. */
+    RowChange insertIn(int transaction, String table) {
+        return insert(table, "id=" + transaction).toBuilder()
+                .source(nextIn(transaction))
+                .build();
+    }
+
     /** A statement, whose event names a table of the database {@code d} and does not classify it. */
     SchemaChange ddl(String sql) {
         return new SchemaChange(SchemaChange.Type.OTHER, table("t"), sql, next());

@@ -95,14 +95,10 @@ class LateEventsTest {
     @CsvSource({"1 2 R 3, true", "1 R 2 3, true", "1 2 3 R, true", "1 R 3, false"})
     void aLoggedRollbackStopsWhereverItsRowsArrive(String arrivals, boolean stops) {
         List<ChangeEvent> events = List.of(
-                insertIn(1),
-                insertIn(2),
-                new SchemaChange(
-                        SchemaChange.Type.OTHER,
-                        TableId.UNKNOWN,
-                        "ROLLBACK TO `s`",
-                        log.next().toBuilder().gtid("0-1-2").build()),
-                insertIn(3));
+                log.insertIn(1, "c"),
+                log.insertIn(2, "c"),
+                new SchemaChange(SchemaChange.Type.OTHER, TableId.UNKNOWN, "ROLLBACK TO `s`", log.nextIn(2)),
+                log.insertIn(3, "c"));
 
         assertStops(stops, "12R3", events, arrivals);
     }
@@ -111,19 +107,13 @@ class LateEventsTest {
     @CsvSource({"0 B 1 P R, true", "0 B P R 1, true", "0 B P 1 R, true", "0 1 B P R, true", "0 B P R, false"})
     void anXaRollbackStopsWhereverItsRowsArrive(String arrivals, boolean stops) {
         List<ChangeEvent> events = List.of(
-                insertIn(0),
+                log.insertIn(0, "c"),
                 new TransactionMark(TransactionMark.Type.BEGIN, "x", log.next()),
-                insertIn(1),
+                log.insertIn(1, "c"),
                 new TransactionMark(TransactionMark.Type.PREPARE, "x", log.next()),
                 new TransactionMark(TransactionMark.Type.ROLLBACK, "x", log.next()));
 
         assertStops(stops, "0B1PR", events, arrivals);
-    }
-
-    private RowChange insertIn(int transaction) {
-        return log.insert("c", "id=" + transaction).toBuilder()
-                .source(log.next().toBuilder().gtid("0-1-" + transaction).build())
-                .build();
     }
 
     /** Each letter of {@code names} names one of the events. */

@@ -3,7 +3,7 @@ package io.changewire.internal.connect;
 import static java.util.stream.Collectors.joining;
 
 import io.changewire.RowImage;
-import io.changewire.internal.table.DdlExtras;
+import io.changewire.internal.mysql.SqlWords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +28,12 @@ final class TableDefinition {
                 return "";
             }
             boolean isRequired = String.valueOf(member(column, "optional")).equals("false");
-            elements.add(DdlExtras.quoted(name) + " " + withParameters(type, column) + (isRequired ? " NOT NULL" : ""));
+            elements.add(SqlWords.quote(name) + " " + withParameters(type, column) + (isRequired ? " NOT NULL" : ""));
         }
         List<?> key = list(member(table, "primaryKeyColumnNames"));
         if (!key.isEmpty() && !elements.isEmpty()) {
             elements.add(key.stream()
-                    .map(name -> DdlExtras.quoted(String.valueOf(name)))
+                    .map(name -> SqlWords.quote(String.valueOf(name)))
                     .collect(joining(", ", "PRIMARY KEY (", ")")));
         }
         return String.join(", ", elements);

@@ -58,7 +58,7 @@ final class DdlScreen {
             String name = words.name();
             if (isName && hidden.hides(table, name)) {
                 String list = hidden.excludes(table, name) ? DdlExtras.EXCLUDED : DdlExtras.HASHED;
-                names.computeIfAbsent(list, unused -> new LinkedHashSet<>()).add(DdlExtras.quoted(name));
+                names.computeIfAbsent(list, unused -> new LinkedHashSet<>()).add(SqlWords.quote(name));
             }
         }
         names.forEach((list, quoted) -> extras.put(list, String.join(", ", quoted)));

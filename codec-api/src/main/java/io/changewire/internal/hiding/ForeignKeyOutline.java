@@ -66,10 +66,10 @@ final class ForeignKeyOutline {
 
     /** Reads a column or a constraint to its end. */
     private void readElement() {
-        String start = words.isAt("constraint", "foreign") ? "ADD" : "ADD " + DdlExtras.quoted(words.name());
+        String start = words.isAt("constraint", "foreign") ? "ADD" : "ADD " + SqlWords.quote(words.name());
         for (int depth = 0; words.hasMore() && (depth > 0 || !words.isAt(",", ")")); ) {
             boolean isNamed = words.take("constraint") && !words.isAt("foreign", "references");
-            String name = isNamed ? " CONSTRAINT " + DdlExtras.quoted(words.name()) : "";
+            String name = isNamed ? " CONSTRAINT " + SqlWords.quote(words.name()) : "";
             if (words.isAt("foreign", "references")) {
                 copyKey(start + name);
             } else {

@@ -47,6 +47,11 @@ public final class SqlWords {
         return Producers.isMySql(table) ? new SqlWords(sql) : ofStandard(sql);
     }
 
+    /** A name between backticks, as MySQL, Spark and Flink spell it. */
+    public static String quote(String name) {
+        return '`' + name.replace("`", "``") + '`';
+    }
+
     /** The next word, quoted text or sign, as the statement spells it. */
     public String token() {
         return original.substring(start, end);

@@ -18,9 +18,4 @@ public final class DdlExtras {
     public static final String UNREAD_PARENTS = "unread-parents";
 
     private DdlExtras() {}
-
-    /** A name between backticks. */
-    public static String quoted(String name) {
-        return '`' + name.replace("`", "``") + '`';
-    }
 }

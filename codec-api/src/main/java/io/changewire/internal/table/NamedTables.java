@@ -87,7 +87,7 @@ public final class NamedTables {
         if (written.database().isEmpty()) {
             return new TableId(context.database(), context.schema(), written.name());
         }
-        return context.schema().isEmpty()
+        return Producers.isMySql(context)
                 ? written
                 : new TableId(context.database(), written.database(), written.name());
     }

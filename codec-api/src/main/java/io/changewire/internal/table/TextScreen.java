@@ -69,7 +69,7 @@ final class TextScreen {
             if (words.take("references")) {
                 TableId parent = NamedTables.resolve(words.table(), child);
                 if (!mayBeWanted(parent)) {
-                    unread.add(DdlExtras.quoted(parent.database()) + '.' + DdlExtras.quoted(parent.name()));
+                    unread.add(SqlWords.quote(parent.database()) + '.' + SqlWords.quote(parent.name()));
                 }
             } else {
                 words.skip();
@@ -163,8 +163,8 @@ final class TextScreen {
         for (int i = 0; i < tables.size(); i++) {
             TableId table = tables.get(i);
             sql.append(i == 0 ? "" : i % 2 == 1 ? withinPair : ", ")
-                    .append(table.database().isEmpty() ? "" : DdlExtras.quoted(table.database()) + '.')
-                    .append(DdlExtras.quoted(table.name()));
+                    .append(table.database().isEmpty() ? "" : SqlWords.quote(table.database()) + '.')
+                    .append(SqlWords.quote(table.name()));
         }
         return sql.toString();
     }

@@ -79,7 +79,7 @@ public final class Widening {
     }
 
     /** The bits of an integer, without that of its sign. */
-    static int bits(ColumnType type) {
+    public static int bits(ColumnType type) {
         MySqlType declared = MySqlType.parse(type.declared());
         if (declared.family().isInteger() || declared.family() == MySqlType.Family.BIT) {
             return declared.bits() - (declared.isUnsigned() ? 0 : 1);

@@ -29,13 +29,6 @@ class ExportAbsentTest {
     @TempDir
     Path out;
 
-    private Run export(String input, Object... flags) {
-        return Run.withInput(
-                input,
-                Stream.concat(Stream.of("export", "--out", out, "-"), Stream.of(flags))
-                        .toArray());
-    }
-
     private String allFiles() {
         return " FROM read_parquet('" + out + "/*.parquet', union_by_name = true) ";
     }
@@ -50,7 +43,7 @@ class ExportAbsentTest {
                 .map(ExportAbsentTest::unloggedOf)
                 .toList();
 
-        export(input);
+        Run.export(out, input);
 
         assertThat(DuckDb.lines("SELECT list_sort(_absent)" + allFiles() + "ORDER BY _seq"))
                 .isEqualTo(unlogged);
@@ -82,7 +75,7 @@ class ExportAbsentTest {
                     + columns.stream().map(row::get).map(String::valueOf).collect(Collectors.joining(" | ")));
         }
 
-        export(input.toString());
+        Run.export(out, input.toString());
 
         assertThat(DuckDb.lines(
                         "SELECT list_sort(_absent), " + String.join(", ", columns) + allFiles() + "ORDER BY id"))
@@ -104,7 +97,7 @@ class ExportAbsentTest {
 
     @Test
     void aColumnThatComesAfterARowGroupWasWritten() {
-        assertThat(export(withALateColumn(), "--before-images").err()).isEmpty();
+        assertThat(Run.export(out, withALateColumn(), "--before-images").err()).isEmpty();
 
         assertThat(DuckDb.lines("SELECT list_sort(_absent), list_contains(_before_absent, 'late'), count(*),"
                         + " count(*) FILTER (name = repeat('x', 1000) || id AND id = _seq), count(late)" + allFiles()
@@ -119,7 +112,7 @@ class ExportAbsentTest {
 
     @Test
     void suchAColumnInArrowFiles() throws IOException {
-        assertThat(export(withALateColumn(), "--as=arrow").err()).isEmpty();
+        assertThat(Run.export(out, withALateColumn(), "--as=arrow").err()).isEmpty();
 
         int rows = 0;
         for (String name : ExportTest.namesIn(out).stream()
@@ -146,9 +139,11 @@ class ExportAbsentTest {
 
     @Test
     void aTableWhoseColumnsNeverSettleIsRefused() {
-        Run run = export(IntStream.range(1, 1100)
-                .mapToObj(id -> Samples.insert(id, "").replace("(99)", "(" + id + ")"))
-                .collect(Collectors.joining()));
+        Run run = Run.export(
+                out,
+                IntStream.range(1, 1100)
+                        .mapToObj(id -> Samples.insert(id, "").replace("(99)", "(" + id + ")"))
+                        .collect(Collectors.joining()));
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.err()).contains("line 1001", "shop.items", "--exclude-tables");
@@ -157,7 +152,8 @@ class ExportAbsentTest {
 
     @Test
     void filesThatWouldGiveOneNameToTwoColumnsAreRefused() {
-        Run run = export(Samples.row("INSERT", Map.of("id", 1)) + Samples.row("INSERT", Map.of("id", 2, "_seq", 9)));
+        Run run = Run.export(
+                out, Samples.row("INSERT", Map.of("id", 1)) + Samples.row("INSERT", Map.of("id", 2, "_seq", 9)));
 
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.err()).contains("shop.items", "exclude-columns");

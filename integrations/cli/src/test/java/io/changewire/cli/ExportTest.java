@@ -42,10 +42,7 @@ class ExportTest {
     }
 
     private Run export(String input, Object... flags) {
-        return Run.withInput(
-                input,
-                Stream.concat(Stream.of("export", "--out", out, "-"), Stream.of(flags))
-                        .toArray());
+        return Run.export(out, input, flags);
     }
 
     static List<String> namesIn(Path folder) throws IOException {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,6 +15,14 @@ import java.util.stream.Stream;
 record Run(int status, byte[] out, String err) {
     static Run of(Object... args) {
         return withInput(new byte[0], args);
+    }
+
+    /** Exports standard input to a folder. */
+    static Run export(Path out, String input, Object... flags) {
+        return withInput(
+                input,
+                Stream.concat(Stream.of("export", "--out", out, "-"), Stream.of(flags))
+                        .toArray());
     }
 
     static Run withInput(String input, Object... args) {

@@ -3,6 +3,7 @@ package io.changewire.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.changewire.ColumnType;
+import io.changewire.internal.mysql.SqlWords;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -75,7 +76,7 @@ final class MySqlDialect implements Dialect {
             throw new JdbcSinkException("MySQL's driver misreads the backslash in the name " + name
                     + "; use MariaDB's driver, or the option table-names or exclude-columns");
         }
-        return '`' + name.replace("`", "``") + '`';
+        return SqlWords.quote(name);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.changewire.internal.mysql.MySqlType;
 import io.changewire.jdbc.TargetType.Family;
 import io.changewire.tables.TableColumn;
 import io.changewire.tables.types.Rewrite;
+import io.changewire.tables.types.Widening;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -98,7 +99,7 @@ final class TargetConversions {
             // The target's type does not show which values the source has changed.
             conditions.add(quoted + " IS NOT NULL");
         } else if (family == Family.INTEGER && type.family().isInteger()) {
-            BigInteger end = BigInteger.TWO.pow(type.bits() - (type.isUnsigned() ? 0 : 1));
+            BigInteger end = BigInteger.TWO.pow(Widening.bits(after.type()));
             conditions.add(quoted + " >= " + end + " OR " + quoted + " < " + (type.isUnsigned() ? 0 : end.negate()));
         }
         return conditions;

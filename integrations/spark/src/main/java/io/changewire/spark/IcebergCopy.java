@@ -1,7 +1,7 @@
 package io.changewire.spark;
 
+import static io.changewire.internal.mysql.SqlWords.quote;
 import static io.changewire.spark.IcebergTable.spell;
-import static io.changewire.sql.TargetNames.quote;
 import static java.util.stream.Collectors.joining;
 
 import io.changewire.TableId;

@@ -1,10 +1,11 @@
 package io.changewire.spark;
 
-import static io.changewire.sql.TargetNames.quote;
+import static io.changewire.internal.mysql.SqlWords.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.changewire.TableId;
+import io.changewire.internal.mysql.SqlWords;
 import io.changewire.sql.TargetNames;
 import java.util.HexFormat;
 import java.util.List;
@@ -48,7 +49,7 @@ final class IcebergTable {
     }
 
     private static String path(List<String> parts) {
-        return parts.stream().map(TargetNames::quote).collect(joining("."));
+        return parts.stream().map(SqlWords::quote).collect(joining("."));
     }
 
     /** The name, for SQL and for errors. */

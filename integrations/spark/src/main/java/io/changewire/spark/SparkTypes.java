@@ -3,7 +3,7 @@ package io.changewire.spark;
 import io.changewire.ColumnType;
 import io.changewire.RowSchema;
 import io.changewire.internal.cache.BoundedCache;
-import io.changewire.sql.TargetNames;
+import io.changewire.internal.mysql.SqlWords;
 import io.changewire.tables.TableStructure;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.util.CharVarcharUtils;
@@ -92,7 +92,7 @@ final class SparkTypes {
     /** Every name is quoted, since it can be a keyword or hold any character. */
     private static String fields(RowSchema schema, String separator) {
         return schema.columns().stream()
-                .map(column -> TargetNames.quote(column.name()) + separator + holding(column.type()))
+                .map(column -> SqlWords.quote(column.name()) + separator + holding(column.type()))
                 .collect(Collectors.joining(", "));
     }
 }

@@ -1,6 +1,6 @@
 package io.changewire.spark;
 
-import static io.changewire.sql.TargetNames.quote;
+import static io.changewire.internal.mysql.SqlWords.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -83,7 +83,7 @@ public final class ChangelogGuard {
                 require(IGNORE_TRUNCATE, event, "a TRUNCATE of " + truncate.table() + " sent no deletes");
             }
         } else if (event instanceof SchemaChange change) {
-            checkDdl(change, DdlEffect.of(change));
+            checkDdl(change, DdlEffect.of(change), "sent no row changes");
         } else if (event instanceof Statement statement && statement.rowsMissing() && !isHousekeeping(statement)) {
             // Through triggers, views and routines it can change tables that it does not name.
             require(IGNORE_MISSING_ROWS, event, "a statement was logged without its rows (binlog_format is not ROW)");
@@ -98,7 +98,7 @@ public final class ChangelogGuard {
      */
     public void checkForeignKeys(ChangeEvent event) {
         if (event instanceof SchemaChange change) {
-            checkDdl(change, DdlEffect.ofForeignKeys(change));
+            checkDdl(change, DdlEffect.ofForeignKeys(change), "can change rows that MySQL does not log");
         }
     }
 
@@ -108,7 +108,7 @@ public final class ChangelogGuard {
                 .isPresent();
     }
 
-    private void checkDdl(SchemaChange change, @Nullable DdlEffect effect) {
+    private void checkDdl(SchemaChange change, @Nullable DdlEffect effect, String harm) {
         if (effect == null) {
             return;
         }
@@ -121,13 +121,7 @@ public final class ChangelogGuard {
             TableId table = unqualified ? TableId.of(change.table().database(), written.name()) : written;
             if (tables.mayInclude(table) || (unqualified && anyQualified && tables.mayIncludeName(written.name()))) {
                 String named = table.equals(TableId.UNKNOWN) ? "an unnamed table" : table.toString();
-                require(
-                        effect.permission(),
-                        change,
-                        effect.statement() + " of " + named
-                                + (effect.permission().equals(IGNORE_CASCADE)
-                                        ? " can change rows that MySQL does not log"
-                                        : " sent no row changes"));
+                require(effect.permission(), change, effect.statement() + " of " + named + " " + harm);
             }
         }
     }

@@ -31,7 +31,7 @@ record DdlEffect(String statement, Option<Boolean> permission, List<TableId> tab
         boolean hasSchemas = !Producers.isMySql(named);
         String sql = change.sql();
         List<TableId> tables = hasSchemas ? tablesInSchemas(sql, named) : NamedTables.ofDdl(sql);
-        SqlWords words = hasSchemas ? SqlWords.ofStandard(sql) : new SqlWords(sql);
+        SqlWords words = SqlWords.of(sql, named);
         if (words.take("drop") || words.take("create", "or", "replace")) {
             if (words.takeAny("table", "tables")) {
                 return drop(tables);

@@ -1,6 +1,7 @@
 package io.changewire.sql;
 
 import io.changewire.TableId;
+import io.changewire.internal.mysql.SqlWords;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -30,13 +31,8 @@ public final class TargetNames {
     public static String source(TableId table) {
         return Stream.of(table.database(), table.schema(), table.name())
                 .filter(part -> !part.isEmpty())
-                .map(part -> part.contains(".") || part.contains("`") ? quote(part) : part)
+                .map(part -> part.contains(".") || part.contains("`") ? SqlWords.quote(part) : part)
                 .collect(Collectors.joining("."));
-    }
-
-    /** A name between backticks, as Spark's and Flink's SQL spell it. */
-    public static String quote(String name) {
-        return "`" + name.replace("`", "``") + "`";
     }
 
     /** The first of these names that differs from an earlier one only in case. */

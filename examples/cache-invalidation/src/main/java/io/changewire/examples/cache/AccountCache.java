@@ -4,11 +4,8 @@ import io.changewire.ChangeDecoder;
 import io.changewire.ChangeEvent;
 import io.changewire.Codecs;
 import io.changewire.DecodeException;
-import io.changewire.Heartbeat;
 import io.changewire.Operation;
 import io.changewire.RowChange;
-import io.changewire.Statement;
-import io.changewire.TransactionMark;
 import io.changewire.json.bind.RowBinder;
 import java.util.List;
 import java.util.Map;
@@ -59,15 +56,9 @@ public final class AccountCache {
                     .filter(Objects::nonNull)
                     .map(binder::bind)
                     .forEach(owner -> byUser.remove(owner.userId()));
-        } else if (!isHarmless(event)) {
+        } else if (!event.changesNothing()) {
             byUser.clear();
         }
-    }
-
-    private static boolean isHarmless(ChangeEvent event) {
-        return event instanceof TransactionMark
-                || event instanceof Heartbeat
-                || (event instanceof Statement statement && !statement.rowsMissing());
     }
 
     @Override
